@@ -1,4 +1,5 @@
 import type { Controller } from '@unmoor/core';
+import { albIngressController } from './alb-ingress-controller.js';
 import { attachedGroups } from './attached-groups.js';
 import { awsServices } from './aws-services.js';
 import { backups } from './backups.js';
@@ -22,6 +23,7 @@ const RECOGNISERS: readonly Controller[] = [
   clusterTags,
   cloudController,
   loadBalancerController,
+  albIngressController,
   listeners,
   groupRules,
   attachedGroups,

@@ -11,13 +11,17 @@ export const attachedGroups: Controller = {
   recognise(group, around) {
     if (makerOfGroup(group) !== undefined || hasOtherMembers(group, around)) return [];
     return around.find(HANDLE.balancersIn(group.id)).flatMap((balancer) =>
-      servicesOf(balancer, around)
-        .filter((service) => isDeletedWith(group, balancer, service, around))
-        .map(({ kind, namespace, name }): Evidence => ({
-          type: 'collateral',
-          object: { kind, namespace, name },
-          detail: `${CLOUD_CONTROLLER} deletes it with Service ${namespace}/${name}, unless it is taken off the load balancer`,
-        })),
+      servicesOf(balancer, around).flatMap((service): Evidence[] => {
+        const { kind, namespace, name } = service;
+        const [object, fate] = [{ kind, namespace, name }, `deletes it with Service ${namespace}/${name}`];
+        const unless = 'unless it is taken off the load balancer';
+        if (!isNamedBy(service, group)) {
+          const detail = `${CLOUD_CONTROLLER} ${fate}, ${unless}`;
+          return isDeletedWith(group, balancer, service, around) ? [{ type: 'collateral', object, detail }] : [];
+        }
+        const detail = `a cloud controller from before 2020 ${fate}, ${unless}`;
+        return balancer.kind === KIND.classicBalancer ? [{ type: 'at-risk', object, detail }] : [];
+      }),
     );
   },
 };
@@ -27,6 +31,10 @@ function hasOtherMembers({ id }: Resource, around: Surroundings): boolean {
   return around.find(HANDLE.interfacesIn(id)).some(({ partOf }) => !partOf?.startsWith(HANDLE.balancerLabelled('')));
 }
 
+function isNamedBy(service: KubeObject, { id }: Resource): boolean {
+  return Object.values(annotatedGroups(service)).flat().includes(id);
+}
+
 function isDeletedWith({ id, tags }: Resource, balancer: Resource, service: KubeObject, around: Surroundings): boolean {
   const isClassic = balancer.kind === KIND.classicBalancer;
   const hasTag = around.clusterNames.some((cluster) => {
@@ -34,7 +42,7 @@ function isDeletedWith({ id, tags }: Resource, balancer: Resource, service: Kube
     return tags.KubernetesCluster === cluster || (isClassic ? value !== undefined : value === 'owned');
   });
   const { main, extra } = annotatedGroups(service);
-  if (!hasTag || main.includes(id) || extra.includes(id)) return false;
+  if (!hasTag) return false;
   // The controller spares the `ElbSecurityGroup` of its configuration. That shows only by standing in for a group of its own.
   const mayBeConfigured =
     isClassic &&

@@ -1,5 +1,6 @@
 import type { Controller, Evidence, OwnerHint, Resource, Surroundings } from '@unmoor/core';
 import { BALANCERS, KIND } from '../kinds/names.js';
+import { INGRESS_TAG } from './alb-ingress-controller.js';
 import { madeBy, objectAt, tagDetail } from './evidence.js';
 import { stackEvidence } from './load-balancer-controller.js';
 
@@ -38,9 +39,9 @@ export const cloudController: Controller = {
   recognise(resource, around) {
     if (resource.kind === KIND.securityGroup) return cloudControllerGroup(resource);
     const detail = tagDetail(resource.tags, SERVICE_TAG);
-    // The first Load Balancer Controller set this tag too, to a name without its namespace.
     const path = resource.tags[SERVICE_TAG] ?? '';
-    if (detail === undefined || !objectAt('Service', path)) return [];
+    // The ALB Ingress Controller set this tag too, on the target groups of an Ingress.
+    if (detail === undefined || !objectAt('Service', path) || INGRESS_TAG in resource.tags) return [];
     return madeBy(CLOUD_CONTROLLER, detail, serviceBehind(balancerNameOf(resource, around), path));
   },
 };

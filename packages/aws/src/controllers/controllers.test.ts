@@ -12,6 +12,7 @@ const HOST = `${NAME}-1.eu-west-1.elb.amazonaws.com`;
 const SERVICE = { ...OWNED, 'kubernetes.io/service-name': 'web/shop' };
 const NEIGHBOUR = { 'kubernetes.io/cluster/prod-2': 'owned' };
 const LBC = { 'elbv2.k8s.aws/cluster': 'prod' };
+const FIRST_INGRESS = { 'kubernetes.io/namespace': 'a', 'kubernetes.io/ingress-name': 'b' };
 const AUTO = { 'eks:eks-cluster-name': 'prod' };
 const POOL = { ...OWNED, 'karpenter.sh/nodepool': 'main' };
 const CLASS = { ...OWNED, 'karpenter.k8s.aws/ec2nodeclass': 'main' };
@@ -90,6 +91,15 @@ describe("a dead cluster's", () => {
       'Balancer Controller',
       'Ingress/a/b',
     ],
+    ['first ALB', balancer({ ...OWNED, ...FIRST_INGRESS }), 'ALB Ingress', 'Ingress/a/b'],
+    ['beta ALB', balancer({ ...OWNED, 'kubernetes.io/ingress-name': 'a/b' }), 'ALB Ingress', 'Ingress/a/b'],
+    ["first ALB's target group", targetGroup({ ...SERVICE, ...FIRST_INGRESS }), 'ALB Ingress', 'Ingress/a/b'],
+    [
+      "first ALB's group",
+      group({ 'kubernetes.io/cluster-name': 'prod', ...FIRST_INGRESS }),
+      'ALB Ingress',
+      'Ingress/a/b',
+    ],
     ['shared ALB', balancer({ ...LBC, 'ingress.k8s.aws/stack': 'all' }), 'Balancer Controller', 'IngressGroup//all'],
     ['Gateway ALB', balancer({ ...LBC, 'gateway.k8s.aws.alb/stack': 'a/b' }), 'Balancer Controller', 'Gateway/a/b'],
     ['Gateway NLB', balancer({ ...LBC, 'gateway.k8s.aws.nlb/stack': 'a/b' }), 'Balancer Controller', 'Gateway/a/b'],
@@ -132,6 +142,8 @@ describe("a dead cluster's", () => {
 
   test.each([
     ['balancer with only the cluster tag', classic(OWNED)],
+    ['balancer with half of the first ALB tags', balancer({ ...OWNED, 'kubernetes.io/ingress-name': 'b' })],
+    ['balancer with tags that people use too', balancer({ ...OWNED, Namespace: 'a', IngressName: 'b' })],
     ['balancer with no cluster tag', classic({ 'kubernetes.io/service-name': 'web/shop' })],
     ['balancer with an empty Service tag', classic({ ...OWNED, 'kubernetes.io/service-name': '' })],
     ['balancer with an empty stack', balancer({ ...LBC, 'ingress.k8s.aws/stack': '' })],

@@ -1,6 +1,7 @@
 import type { Controller, Evidence, KubeObject, Reference, Resource, Surroundings } from '@unmoor/core';
 import { HANDLE, KIND } from '../kinds/names.js';
 import { present } from '../kinds/shapes.js';
+import { albIngressEvidence } from './alb-ingress-controller.js';
 import { CLOUD_CONTROLLER, cloudControllerGroup, SERVICE_TAG, serviceBehind } from './cloud-controller.js';
 import { clustersIn } from './cluster-tags.js';
 import { madeBy } from './evidence.js';
@@ -35,7 +36,11 @@ export function nlbRuleOf(description = ''): { role: string; balancer: string } 
 
 /** The controller that made this group for its balancers, if one did. */
 export function makerOfGroup(group: Resource): string | undefined {
-  const evidence = [...cloudControllerGroup(group), ...loadBalancerControllerGroup(group)];
+  const evidence = [
+    ...cloudControllerGroup(group),
+    ...loadBalancerControllerGroup(group),
+    ...albIngressEvidence(group),
+  ];
   return evidence.find((fact) => fact.type === 'fingerprint')?.controller;
 }
 

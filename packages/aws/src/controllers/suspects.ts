@@ -1,6 +1,7 @@
 import { firstOf, type Controller, type Evidence, type Resource } from '@unmoor/core';
 import { BALANCERS, KIND } from '../kinds/names.js';
 import type { InterfaceDetails } from '../kinds/network-interface.js';
+import { INGRESS_TAG } from './alb-ingress-controller.js';
 import { serviceBehind } from './cloud-controller.js';
 import { clustersIn } from './cluster-tags.js';
 import { nodeAndGroupsOf } from './cni.js';
@@ -14,7 +15,9 @@ const OF_BALANCING = [
   'gateway.k8s.aws.nlb/resource',
   'ingress.eks.amazonaws.com/resource',
   'service.eks.amazonaws.com/resource',
-  'kubernetes.io/ingress-name',
+  INGRESS_TAG,
+  // The ALB Ingress Controller's before 1.0. People use such a key too.
+  'IngressName',
 ];
 const TAGS: Partial<Record<string, readonly string[]>> = {
   [KIND.loadBalancer]: OF_BALANCING,

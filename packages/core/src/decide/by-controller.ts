@@ -1,11 +1,13 @@
 // What a controller deletes or revokes when its object is deleted.
 import { addTo } from '../collections.js';
-import { allEvidenceOf, describe, idOf, type Finding } from '../correlate/finding.js';
+import { allEvidenceOf, describe, evidenceOf, idOf, type Finding } from '../correlate/finding.js';
 import { sendsTraffic } from '../correlate/traffic.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import type { Kind } from '../model/provider.js';
+import type { Problem } from '../model/report.js';
 import type { Backing, Decision } from './case.js';
 import { wishFor } from './needed.js';
+import { objectsToDelete } from './tally.js';
 import { isUnfinished, keep, type Cause, type Keep, type Verdict } from './verdict.js';
 
 /** Whether the object's controller would delete this resource along with the object. */
@@ -80,6 +82,18 @@ export function sparedByCollateral(finding: Finding, decision: Decision): Keep[]
     return [];
   const danger = `the controller would also delete ${describe(finding)}, which must stay`;
   return [keep('blocked', `${danger}; stop the controller, delete the object yourself, and run again`, idOf(finding))];
+}
+
+/** A warning for each resource that someone wants, or that names a cluster, and that an old controller would delete. */
+export function risksOfDrain(decision: Decision): Problem[] {
+  const drained = new Set(objectsToDelete(decision).map(objectId));
+  if (drained.size === 0) return [];
+  return decision.snapshot.graph.findings.flatMap((finding) => {
+    const risk = allEvidenceOf(finding, 'at-risk').find(({ object }) => drained.has(objectId(object)));
+    if (!risk || decision.resources.get(finding)?.action === 'delete' || isDestroyed(finding, decision)) return [];
+    const matters = wishFor(finding, decision) ?? evidenceOf(finding, 'cluster') ?? evidenceOf(finding, 'user');
+    return matters ? { message: `${describe(finding)} is to stay, but ${risk.detail}`, code: 'at-risk' } : [];
+  });
 }
 
 /** What is in the state that is being destroyed is about to go anyway, and its load balancer would block that. */

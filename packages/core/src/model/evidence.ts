@@ -38,6 +38,8 @@ export type Evidence = { readonly detail: string } &
     | { readonly type: 'retained'; readonly exposed?: boolean }
     // The controller of this live object deletes it along with the object, whoever's it is and whatever uses it.
     | { readonly type: 'collateral'; readonly object: ObjectName }
+    // Some releases of this live object's controller delete it along with the object. A teardown warns, and goes on.
+    | { readonly type: 'at-risk'; readonly object: ObjectName }
     // The controller of this live object revokes it along with the object, even if others still need it.
     | { readonly type: 'revoked'; readonly object: ObjectName }
     // Never unmoor's, whatever else it carries: a backup, a node's group, the credential in use. If it is

@@ -1,3 +1,4 @@
+import { risksOfDrain } from '../decide/by-controller.js';
 import type { Decision } from '../decide/case.js';
 import { checkSafety, type Objection } from '../decide/checks.js';
 import { decide } from '../decide/policy.js';
@@ -52,6 +53,7 @@ export async function open(start: RunState, context: Context): Promise<Opening> 
   for (const remark of remarks) context.emit({ type: 'note', ...remark });
   const objection = checkSafety(plan);
   if (objection) return stopAt(objection, plan, state, context);
+  for (const risk of risksOfDrain(plan)) context.emit({ type: 'warning', ...risk });
   // The plan stays in the report, for the user to see what it is that is too much.
   const refusal = excessIn(state);
   if (refusal !== undefined) return { state, refusal };
