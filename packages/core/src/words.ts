@@ -29,3 +29,8 @@ export function shellWord(word: string): string {
 export function flagWith(flag: string, value: string): string {
   return `--${flag}${value.startsWith('-') ? '=' : ' '}${shellWord(value)}`;
 }
+
+/** "NAME (ID)", or the ID of a network that has no name. */
+export function networkLabel(id: string, name: string | undefined): string {
+  return name ? `${name} (${id})` : id;
+}

@@ -7,6 +7,7 @@ export {
   groupBy,
   listSome,
   messageOf,
+  networkLabel,
   objectId,
   reachable,
   shellWord,

@@ -84,6 +84,10 @@ export async function connectOpenStack(options: OpenStackOptions, context: Conte
       const found = services.includes('network') ? await ownAndShared(client, networks, within, { name }) : [];
       return found.filter((network) => network.name === name).map(({ id }) => id);
     },
+    async nameNetworks(within) {
+      const found = services.includes('network') ? await ownAndShared(client, networks, within) : [];
+      return new Map(found.flatMap(({ id, name }) => (name ? [[id, name]] : [])));
+    },
   };
 }
 

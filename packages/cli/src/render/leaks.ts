@@ -1,5 +1,5 @@
 import type { Leak, ScannedCluster, ScanReport } from '@unmoor/library';
-import { count, groupBy, sortBy } from '@unmoor/library/text';
+import { count, groupBy, networkLabel, sortBy } from '@unmoor/library/text';
 import { ifKnownDead, type Suggestion } from './holders.js';
 import { objectLabel } from './outline.js';
 
@@ -17,7 +17,7 @@ const STATE_ORDER = ['dead', 'unknown', 'alive'];
 export function leakGroupsOf({ clusters, unattributed }: ScanReport): LeakGroup[] {
   const named = sortBy(clusters, ({ state, name }) => `${STATE_ORDER.indexOf(state)}${name}`).map(
     ({ name, scope, state, reason, resources, since, command, decidingCommand }): LeakGroup => ({
-      heading: `Cluster ${name} in ${[scope.region, scope.network].filter(Boolean).join(', ')}`,
+      heading: `Cluster ${name} in ${[scope.region, scope.network && networkLabel(scope.network, scope.networkName)].filter(Boolean).join(', ')}`,
       state,
       facts: [reason, totalOf(resources, since)],
       resources,

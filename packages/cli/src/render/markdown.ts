@@ -1,4 +1,5 @@
 import type { Item, Problem, Report } from '@unmoor/library';
+import { groupItems } from './groups.js';
 import { holdersHeading, suggestionsOf, treesOf, type Branch, type Suggestion } from './holders.js';
 import { factsOf, leakGroupsOf, leakTotalsOf } from './leaks.js';
 import * as outline from './outline.js';
@@ -55,7 +56,7 @@ function bodyOf(report: Report): Block[] {
       suggestion ? [`${text(suggestion.purpose)}: ${code(suggestion.command)}`] : [],
     ]);
   }
-  return outline.groupItems(report).flatMap(({ heading, items }) => {
+  return groupItems(report).flatMap(({ heading, items }) => {
     const rows = items.map((item) => [verbCell(item), ...identify(item), text(item.reason)]);
     return section(heading, table(['Action', 'Kind', 'ID', 'Reason'], rows));
   });

@@ -1,7 +1,7 @@
 // What a report says, in words and in order. The text, Markdown and HTML renderers only dress it.
 import type { DoctorReport, Holder, Item, Problem, Report, ScanReport, Scope } from '@unmoor/library';
 import { accountLabelOf, CLOUDS } from '@unmoor/library/option-table';
-import { groupBy, listSome, objectId, sortBy, unique } from '@unmoor/library/text';
+import { groupBy, listSome, networkLabel, sortBy, unique } from '@unmoor/library/text';
 import { capitalised } from './capitalised.js';
 
 export const isScan = (report: Report): report is ScanReport => 'clusters' in report;
@@ -35,7 +35,7 @@ export function scopeOf(report: Report): string {
   return [
     ...unique(scopes.map(accountOf)),
     regions.length > 0 && `${regions.length > 1 ? 'regions' : 'region'} ${regions.join(' ')}`,
-    report.scope?.network !== undefined && `network ${report.scope.network}`,
+    report.scope?.network !== undefined && `network ${networkLabel(report.scope.network, report.scope.networkName)}`,
     report.context !== undefined && `${scopes.length > 0 ? '' : 'Kubernetes '}context ${report.context}`,
   ]
     .filter(Boolean)
@@ -71,36 +71,7 @@ export function shortId({ id, kind }: Pick<Item, 'id' | 'kind'>): string {
   return id.startsWith(`${kind}/`) ? id.slice(kind.length + 1) : id;
 }
 
-export interface Group {
-  readonly heading: string;
-  readonly owners: Item['owners'];
-  readonly items: readonly Item[];
-}
-
-const VERB_ORDER: readonly Verb[] = ['remains', 'delete', 'deleted', 'update', 'updated', 'keep', 'undecided'];
-
-/** The decided items, under the objects that made them. Groups with a change come first, those of no object last. */
-export function groupItems(report: Report): Group[] {
-  const items = shownItems(report).filter(({ undecided }) => !undecided);
-  const named = new Map(items.flatMap(({ owners }) => owners.map((owner) => [objectId(owner), owner] as const)));
-  const ownersOf = (item: Item): Item['owners'] => {
-    const itself = named.get(item.id);
-    return item.owners.length === 0 && itself ? [itself] : item.owners;
-  };
-  const headingOf = (item: Item): string =>
-    ownersOf(item).map(objectLabel).sort().join(', ') ||
-    (item.uid === undefined ? 'Not tied to one object' : 'Kubernetes objects');
-  const groups = [...groupBy(items, headingOf)].map(([heading, members]) => ({
-    heading,
-    owners: members[0] ? ownersOf(members[0]) : [],
-    items: sortBy(members, (item) =>
-      [Number(item.uid === undefined), VERB_ORDER.indexOf(verbOf(item)), item.reason, item.kind, item.id].join('\0'),
-    ),
-  }));
-  return sortBy(groups, ({ heading, owners, items: members }) =>
-    [Number(members.every(({ action }) => action === 'keep')), Number(owners.length === 0), heading].join(),
-  );
-}
+export const VERB_ORDER: readonly Verb[] = ['remains', 'delete', 'deleted', 'update', 'updated', 'keep', 'undecided'];
 
 const TALLY_WORDS: Record<Verb, string> = {
   remains: 'still there',

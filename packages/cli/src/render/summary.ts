@@ -89,7 +89,7 @@ function stampsLeftOf({ notes }: Report): string | undefined {
 function networkOf(report: Report): string | undefined {
   const holders = networkHoldersOf(report);
   if (!holders) return undefined;
-  const network = `network ${report.holders?.[0]?.id}`;
+  const network = `network ${report.scope?.networkName ?? report.holders?.[0]?.id}`;
   const ahead = hasWork(report);
   if (holders.length > 0) return `${network} ${ahead ? 'will still be' : 'is still'} held by ${listSome(holders, 2)}`;
   const unread = report.outcome === 'incomplete' || report.notes.some(({ code }) => code === 'unreadable');

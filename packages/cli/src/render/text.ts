@@ -1,5 +1,6 @@
 import type { DoctorReport, Item, Problem, Report, ScanReport } from '@unmoor/library';
 import { groupBy } from '@unmoor/library/text';
+import { groupItems } from './groups.js';
 import { holdersHeading, suggestionsOf, treesOf, type Branch, type Suggestion } from './holders.js';
 import { factsOf, leakGroupsOf, leakTotalsOf } from './leaks.js';
 import * as outline from './outline.js';
@@ -68,9 +69,10 @@ function suggestionLines({ purpose, command }: Suggestion, style: Style, indent 
 function bodyOf(report: Report, options: TextOptions): Block[] {
   if (outline.isScan(report)) return scanBlocks(report, options);
   if (outline.isDoctor(report)) return [checkBlock(report, options)];
-  return outline
-    .groupItems(report)
-    .map(({ heading, items }) => [...prose(options.colors.bold(heading), options), ...itemLines(items, options)]);
+  return groupItems(report).map(({ heading, items }) => [
+    ...prose(options.colors.bold(heading), options),
+    ...itemLines(items, options),
+  ]);
 }
 
 /** The kind, the ID and the name of one of these. An ID is never cut or wrapped: people copy it. */

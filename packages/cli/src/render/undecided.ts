@@ -1,7 +1,8 @@
 import type { Item, Report } from '@unmoor/library';
 import { groupBy, sortBy } from '@unmoor/library/text';
+import { withOwners } from './groups.js';
 import type { Suggestion } from './holders.js';
-import { objectLabel, shownItems } from './outline.js';
+import { shownItems } from './outline.js';
 
 /** Items that one command decides, or that no command does. */
 export interface UndecidedGroup {
@@ -35,9 +36,3 @@ export function undecidedOf(report: Report): UndecidedSection {
 }
 
 const pronoun = (items: readonly Item[]): string => (items.length > 1 ? 'them' : 'it');
-
-/** No heading names the object of an undecided item, so its reason does. */
-function withOwners(item: Item): Item {
-  const owners = item.owners.map(objectLabel).join(' and ');
-  return owners === '' ? item : { ...item, reason: `for ${owners}: ${item.reason}` };
-}

@@ -1,6 +1,6 @@
 import { describe, liesOutside } from '../correlate/finding.js';
 import { objectId } from '../model/object.js';
-import { listSome } from '../words.js';
+import { listSome, networkLabel } from '../words.js';
 import type { Case } from './case.js';
 import { weighContext, WEIGHT } from './context-proof.js';
 
@@ -12,9 +12,9 @@ export interface Objection {
 }
 
 /** The safety checks that a run passes before it changes anything. */
-export function checkSafety(facts: Case): Objection | undefined {
+export function checkSafety(facts: Case, networkNames?: ReadonlyMap<string, string>): Objection | undefined {
   return (
-    ambiguousName(facts) ??
+    ambiguousName(facts, networkNames) ??
     clusterElsewhere(facts) ??
     protectedCluster(facts) ??
     wrongContext(facts) ??
@@ -45,9 +45,11 @@ function protectedCluster({ snapshot: { mode, request }, survey }: Case): Object
   return plane && refusal(`${describe(plane)} has deletion protection; ${fix}`);
 }
 
-function ambiguousName({ snapshot: { request, names, knowledge }, survey: { networks } }: Case): Objection | undefined {
+export function ambiguousName(facts: Case, networkNames?: ReadonlyMap<string, string>): Objection | undefined {
+  const [{ request, names, knowledge }, { networks }] = [facts.snapshot, facts.survey];
   if (request.network !== undefined || names.length === 0) return undefined;
-  const seen = networks.length > 0 ? ` (it is found in ${listSome(networks, 10)})` : '';
+  const labels = networks.map((id) => networkLabel(id, networkNames?.get(id)));
+  const seen = networks.length > 0 ? `. It is found in ${listSome(labels, 10)}` : '';
   const fallback = names.find((name) => knowledge.defaultClusterNames?.includes(name));
   if (fallback !== undefined) {
     return refusal(`"${fallback}" is a default name that many clusters have; say which with --network${seen}`);
@@ -63,13 +65,19 @@ function unseenNamesake({ snapshot: { request, names }, survey: { namesakeGap: g
   return { type: 'unknown', message };
 }
 
+const TAKEN_OVER =
+  "check --context and --network. If both are right, its controller has taken over another cluster's load balancer, " +
+  'and would delete it with that object: stop the controller, remove the object and its finalizer, and run again';
+
 function wrongContext({ snapshot, survey }: Case): Objection | undefined {
   const { inventory, request, names } = snapshot;
   if (!inventory) return undefined;
   const hint = weighContext(snapshot, inventory);
   const cluster = `cluster ${names[0] ?? ''}`;
   if (hint?.confirms === false) {
-    const fix = 'name the right context, or add --cluster-alias if its controllers were given another name';
+    const fix = hint.atNamesake
+      ? TAKEN_OVER
+      : 'name the right context, or add --cluster-alias if its controllers were given another name';
     return refusal(`the context is not ${cluster}: ${hint.detail}; ${fix}`);
   }
   if (hint && hint.weight > WEIGHT.volume) return undefined;

@@ -5,6 +5,7 @@ import { objectId, type Inventory, type KubeObject } from '../model/object.js';
 import type { Request } from '../model/request.js';
 import type { Scope } from '../model/resource.js';
 import type { Snapshot } from './case.js';
+import { describeNetwork } from './namesakes.js';
 
 /** A cluster can import another's volume, and share another's balancer, but it has its own nodes and endpoint. */
 export const WEIGHT = { freeze: 0, volume: 1, balancer: 2, machine: 3 } as const;
@@ -14,6 +15,8 @@ export interface Hint {
   readonly confirms: boolean;
   readonly weight: number;
   readonly detail: string;
+  /** It points at a load balancer that has the cluster's name, in another network. */
+  readonly atNamesake?: boolean;
 }
 
 /** The hint that decides whether the context is the named cluster. In a tie, the contradiction does. */
@@ -58,15 +61,21 @@ function weightOf({ kind, storage }: KubeObject): number {
   return storage ? WEIGHT.volume : WEIGHT.balancer;
 }
 
-function hintsFrom(found: readonly Finding[], subject: string, weight: number, { names, request }: Snapshot): Hint[] {
+function hintsFrom(
+  found: readonly Finding[],
+  subject: string,
+  weight: number,
+  { names, request, graph }: Snapshot,
+): Hint[] {
   const hints = found
     .filter(({ identity, clusters }) => identity === 'recorded' && clusters.length > 0)
     .map((finding): Hint => {
       const outside = liesOutside(finding, request.network);
-      const where = outside ? ` in network ${finding.resource.network ?? ''}` : '';
+      const where = outside ? ` in ${describeNetwork(finding.resource.network ?? '', graph)}` : '';
       return {
         confirms: carriesName(finding, names) && !outside,
         weight,
+        atNamesake: weight === WEIGHT.balancer && carriesName(finding, names) && outside,
         detail: `${subject} ${describe(finding)} of cluster ${finding.clusters.join(', ')}${where}`,
       };
     });

@@ -7,6 +7,7 @@ import { destinationsOf, hostsOf, isRunning } from '../correlate/traffic.js';
 import type { Inventory } from '../model/object.js';
 import type { Knowledge } from '../model/provider.js';
 import { STAMP } from '../stamps.js';
+import { networkLabel } from '../words.js';
 
 /** The networks in which these resources lie. */
 export function networksOf(findings: readonly Finding[]): string[] {
@@ -18,6 +19,11 @@ export function placeOf({ resource }: Finding): string | undefined {
   return resource.network ?? resource.tags[STAMP.network];
 }
 
+/** "network NAME (ID)". */
+export function describeNetwork(id: string, graph: Graph): string {
+  return `network ${networkLabel(id, graph.get(id)?.resource.name)}`;
+}
+
 /** Why this name may be that of other clusters than the one in this network, if it may. */
 export function contestOver(name: string, network: string | undefined, correlation: Correlation): string | undefined {
   if (correlation.knowledge.defaultClusterNames?.includes(name)) {
@@ -25,7 +31,7 @@ export function contestOver(name: string, network: string | undefined, correlati
   }
   if (network === undefined) return undefined;
   const other = networksOf(correlation.membersOf([name])).find((seen) => seen !== network);
-  return other && `the name "${name}" is also used in network ${other}`;
+  return other && `the name "${name}" is also used in ${describeNetwork(other, correlation.graph)}`;
 }
 
 /** What shows, on a resource with the name of a cluster that was read, that a second cluster has that name. */
@@ -56,7 +62,7 @@ export function twinElsewhere(
   });
   // A cluster without nodes may lie anywhere. One whose Nodes were not listed may have them elsewhere.
   return foreign && (nodes.length > 0 || !correlation.inventory?.listedKinds.includes('Node'))
-    ? `the name is found in network ${foreign}, where this cluster has no node`
+    ? `the name is found in ${describeNetwork(foreign, correlation.graph)}, where this cluster has no node`
     : undefined;
 }
 

@@ -11,10 +11,10 @@ import {
   liesOutside,
   type Finding,
 } from '../correlate/finding.js';
-import { destinationsOf, isRunning } from '../correlate/traffic.js';
+import { destinationsOf, hostsOf, isRunning } from '../correlate/traffic.js';
 import { flagWith } from '../words.js';
 import type { Case, Rule, Snapshot } from './case.js';
-import { hasOwnProof, placeOf } from './namesakes.js';
+import { describeNetwork, hasOwnProof, placeOf } from './namesakes.js';
 import { wishFor } from './needed.js';
 import { doubtOver, keep, undecided, type Keep } from './verdict.js';
 
@@ -36,12 +36,12 @@ const exempt: Rule = (finding, { survey }) => {
   return evidence && keep('exempt', evidence.detail);
 };
 
-const outOfScope: Rule = (finding, { snapshot: { request } }) => {
+const outOfScope: Rule = (finding, { snapshot: { request, graph } }) => {
   // An address is where its load balancer is.
   const anchored = unique(finding.anchors.map(({ resource }) => resource.network));
   const network = placeOf(finding) ?? (anchored.length === 1 ? anchored[0] : undefined);
   if (request.network === undefined || network === undefined || network === request.network) return undefined;
-  return keep('out-of-scope', `it belongs to network ${network}, outside --network`);
+  return keep('out-of-scope', `it belongs to ${describeNetwork(network, graph)}, outside --network`);
 };
 
 const neverDeleted: Rule = (finding) => {
@@ -125,6 +125,11 @@ const namesake: Rule = (finding, { snapshot, survey }) => {
   const mayHaveTwin = mode.readsCluster && (survey.twin ?? gap) !== undefined;
   if (hasOwnProof(finding, names, mayHaveTwin ? undefined : request.network, snapshot)) return undefined;
   if (contest === undefined) return keep('unreadable', `${gap ?? ''}, so another cluster may have this name`);
+  const [host, ...others] = finding.kind.data ? hostsOf(finding, snapshot.graph) : [];
+  if (host && [host, ...others].every((it) => liesOutside(it, request.network) && !isKnownNode(it))) {
+    const place = describeNetwork(host.resource.network ?? '', snapshot.graph);
+    return keep('out-of-scope', `it is attached to a machine in ${place}, outside --network`);
+  }
   const reason = `${contest}, and nothing else ties it to this cluster`;
   return doubtOver(finding, inNetwork ? 'twin' : 'unproven', reason, snapshot);
 };

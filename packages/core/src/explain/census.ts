@@ -1,8 +1,9 @@
 import { groupBy, sortBy, unique } from '../collections.js';
 import type { Correlation } from '../correlate/correlate.js';
 import type { Finding } from '../correlate/finding.js';
+import { hostsOf } from '../correlate/traffic.js';
 import { askAboutLife, type Life } from '../decide/life.js';
-import { contestOver, networksOf, placeOf } from '../decide/namesakes.js';
+import { contestOver, hasOwnProof, networksOf, placeOf } from '../decide/namesakes.js';
 import { isLeakable } from './leaks.js';
 
 /** One cluster, as its resources show it. */
@@ -25,9 +26,16 @@ export function takeCensus(correlation: Correlation): SeenCluster[] {
   const names = unique(correlation.graph.findings.flatMap(({ clusters }) => clusters));
   return sortBy(names, String).flatMap((name) => {
     const members = correlation.membersOf([name]);
-    const [first] = networksOf(members);
+    const networks = networksOf(members);
+    const [first] = networks;
     const isContested = contestOver(name, first, correlation) !== undefined;
-    const places = groupBy(members, (finding) => placeOf(finding) ?? (isContested ? undefined : first));
+    const placeByTies = (finding: Finding): string | undefined => {
+      const served = networks.filter((network) => hasOwnProof(finding, [name], network, correlation));
+      const hosts = finding.kind.data ? networksOf(hostsOf(finding, correlation.graph)) : [];
+      const [only, ...others] = unique([...served, ...hosts]);
+      return others.length === 0 ? only : undefined;
+    };
+    const places = groupBy(members, (finding) => placeOf(finding) ?? (isContested ? placeByTies(finding) : first));
     return sortBy(places, ([network]) => network ?? '').flatMap(([network, findings]) => {
       const made = findings.filter(isLeakable);
       const life = isContested && network === undefined ? UNPLACED : lifeOf([name], network);

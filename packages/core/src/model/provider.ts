@@ -109,6 +109,8 @@ export interface Provider {
   normaliseId?(id: string): string;
   /** The IDs of the networks that have exactly this name. */
   findNetworks?(name: string, context: Context): Promise<string[]>;
+  /** The names of the networks by their IDs, where an ID alone tells people nothing. */
+  nameNetworks?(context: Context): Promise<ReadonlyMap<string, string>>;
   /** How far the cloud's clock is ahead of this machine's, by its latest answer. Undefined before the first. */
   clockOffsetMs?(): number | undefined;
   /** Says so if the object names a resource of its own that this provider's listing cannot account for. Pure. */

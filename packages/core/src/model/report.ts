@@ -50,6 +50,7 @@ export const scopeSchema = z.object({
   account: z.string(),
   region: z.string(),
   network: z.string().optional(),
+  networkName: z.string().optional(),
 });
 
 const message = z.object({

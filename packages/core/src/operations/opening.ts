@@ -1,6 +1,6 @@
 import { risksOfDrain } from '../decide/by-controller.js';
 import type { Decision } from '../decide/case.js';
-import { checkSafety, type Objection } from '../decide/checks.js';
+import { ambiguousName, checkSafety, type Objection } from '../decide/checks.js';
 import { decide } from '../decide/policy.js';
 import { takeSurvey } from '../decide/survey.js';
 import { hasDeletions, hasStamps, objectsToDelete } from '../decide/tally.js';
@@ -8,6 +8,7 @@ import { keep } from '../decide/verdict.js';
 import { UsageError } from '../errors.js';
 import type { Context } from '../model/context.js';
 import type { Provider } from '../model/provider.js';
+import { readNetworkNames } from '../observe/network-names.js';
 import { withRetries } from '../observe/retry.js';
 import { takeSnapshot } from '../observe/snapshot.js';
 import { EMPTY_JOURNAL, record } from '../report/journal.js';
@@ -51,7 +52,7 @@ export async function open(start: RunState, context: Context): Promise<Opening> 
   const state = { ...planned, journal: record(EMPTY_JOURNAL, plan) };
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
   for (const remark of remarks) context.emit({ type: 'note', ...remark });
-  const objection = checkSafety(plan);
+  const objection = checkSafety(plan, ambiguousName(plan) && (await readNetworkNames(provider, context)));
   if (objection) return stopAt(objection, plan, state, context);
   for (const risk of risksOfDrain(plan)) context.emit({ type: 'warning', ...risk });
   // The plan stays in the report, for the user to see what it is that is too much.

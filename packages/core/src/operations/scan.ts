@@ -10,6 +10,7 @@ import type { Provider } from '../model/provider.js';
 import type { ScanReport } from '../model/scan-schema.js';
 import { correlateInDetail } from '../observe/inspection.js';
 import { listKinds } from '../observe/listing.js';
+import { readNetworkNames } from '../observe/network-names.js';
 import { listingFailures } from '../report/problems.js';
 import { reportOnScan, type RegionScan } from '../report/scan-report.js';
 import { ask, type ReadOptions } from './read-only.js';
@@ -49,7 +50,7 @@ async function scanRegion(source: ScanSource, context: Context): Promise<RegionS
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
   // What goes only when it is named carries no cluster's name, so a scan has nothing to say of it.
   const kinds = provider.kinds.filter(({ background, selector }) => !background && selector === undefined);
-  const listing = await listKinds(kinds, context);
+  const [listing, networkNames] = await Promise.all([listKinds(kinds, context), readNetworkNames(provider, context)]);
   const inspected = await correlateInDetail(
     { knowledge: provider, ...listing },
     (correlation) => possibleWitnesses(correlation, () => true),
@@ -66,6 +67,7 @@ async function scanRegion(source: ScanSource, context: Context): Promise<RegionS
   return {
     provider,
     clusters: takeCensus(inspected),
+    networkNames,
     unattributed: sortBy(
       graph.findings.filter((finding) => finding.clusters.length === 0 && isLeakable(finding)),
       idOf,

@@ -49,10 +49,11 @@ export function reportOn(run: Run, ending: Ending): Report {
   ];
   const items = itemsOf(entries, (more) => commandRepeating(request, provider.scope, [...flags, ...more]));
   const hasWork = !carriedOut && entries.some(({ item }) => item.action === 'delete' || item.stamps);
+  const networkName = request.network && latest?.snapshot.graph.get(request.network)?.resource.name;
   const finished = hasWork ? 'planned' : 'clean';
   return createReport(
     {
-      scope: { ...provider.scope, network: request.network },
+      scope: { ...provider.scope, network: request.network, networkName },
       command: request.operation,
       outcome: refusal !== undefined ? 'refused' : problems.length > 0 ? 'incomplete' : finished,
       context: environment.cluster && (contextName ?? ''),

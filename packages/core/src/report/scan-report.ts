@@ -12,6 +12,7 @@ import { commandFor } from './suggestion.js';
 export interface RegionScan {
   readonly provider: Provider;
   readonly clusters: readonly SeenCluster[];
+  readonly networkNames: ReadonlyMap<string, string>;
   readonly unattributed: readonly Finding[];
   readonly problems: readonly Problem[];
 }
@@ -33,7 +34,7 @@ export function reportOnScan(
   return toPlainData({
     ...createReport({ scope, command: 'scan', outcome, login, items, undecided, problems, notes }, clock),
     scopes,
-    clusters: regions.flatMap(({ provider, clusters }) => clusters.map((it) => clusterOf(it, provider, login))),
+    clusters: regions.flatMap((region) => region.clusters.map((it) => clusterOf(it, region, login))),
     unattributed: regions.flatMap(({ provider, unattributed }) =>
       unattributed.map((finding) => ({ ...leakOf(finding), scope: provider.scope })),
     ),
@@ -66,7 +67,7 @@ function leakOf(finding: Finding): Leak {
 
 function clusterOf(
   { name, network, life: { state, reason, signs, unread }, made }: SeenCluster,
-  { scope }: Provider,
+  { provider: { scope }, networkNames }: RegionScan,
   login: Report['login'],
 ): ScannedCluster {
   const resources = made.map(leakOf);
@@ -75,7 +76,7 @@ function clusterOf(
   const canBeAssumedDead = state === 'unknown' && signs.length > 0 && unread === undefined;
   return {
     name,
-    scope: { ...scope, network },
+    scope: { ...scope, network, networkName: network && networkNames.get(network) },
     state,
     reason,
     resources,

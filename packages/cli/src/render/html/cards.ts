@@ -1,7 +1,8 @@
 import type { Item, Report, ScanReport } from '@unmoor/library';
+import { groupItems } from '../groups.js';
 import type { Suggestion } from '../holders.js';
 import { factsOf, leakGroupsOf } from '../leaks.js';
-import { groupItems, isScan, tallyOf, verbOf, type Verb } from '../outline.js';
+import { isScan, tallyOf, verbOf, type Verb } from '../outline.js';
 import { undecidedOf } from '../undecided.js';
 
 export type Tone = 'delete' | 'update' | 'keep' | 'remains' | 'undecided';
