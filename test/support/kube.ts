@@ -6,7 +6,8 @@ import { waitFor } from './wait.js';
 const plural = (kind: string) =>
   kind
     .toLowerCase()
-    .replace(/s$/, 'se')
+    .replace(/ss$/, 'sse')
+    .replace(/(?<!s)s$/, '')
     .replace(/(?<!a)y$/, 'ie') + 's';
 
 function pathOf({ apiVersion, kind, metadata = {} }, name = metadata.name) {
@@ -36,6 +37,10 @@ export function kubeApi(lab: Lab) {
     get: (object) => send('GET', pathOf(object)),
     patch: (object, change) => send('PATCH', pathOf(object), change),
     remove: (object) => send('DELETE', `${pathOf(object)}?gracePeriodSeconds=0`),
+
+    /** A custom kind may keep its status in the object itself. */
+    setStatus: async (object, status) =>
+      (await send('PATCH', `${pathOf(object)}/status`, { status })) ?? api.patch(object, { status }),
 
     async create(object) {
       const made = await send('POST', pathOf(object, ''), object);

@@ -10,7 +10,7 @@ const env = { AWS_ACCESS_KEY_ID: KEY, AWS_SECRET_ACCESS_KEY: KEY };
 const byUnmoor = (call) => call.caller === KEY;
 
 /** The calls that an example policy would not allow. Asking who one is needs no permission. */
-function beyondPolicy(name: string, calls) {
+export function beyondPolicy(name: string, calls) {
   const { Statement } = JSON.parse(readFileSync(join(ROOT, `examples/iam/${name}.json`), 'utf8'));
   const allowed = ['sts:GetCallerIdentity', ...Statement.flatMap(({ Action }) => Action)];
   return calls.map(({ service, action }) => `${service}:${action}`).filter((action) => !allowed.includes(action));

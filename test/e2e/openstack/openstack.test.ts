@@ -7,6 +7,7 @@ import { dataTests } from './data.js';
 import { faultTests } from './faults.js';
 import { namedTests } from './named.js';
 import { networkTests } from './network.js';
+import { recordedTests } from './recorded.js';
 import { sharedProjectTests } from './shared-project.js';
 import { teardownTests } from './teardown.js';
 
@@ -20,5 +21,6 @@ describeLab(['openstack', 'kube'], 'OpenStack', (lab) => {
   describe('clusters that share a project', () => sharedProjectTests(lab));
   describe('conformance', () => openStackConformanceTests(lab));
   describe('faults', () => faultTests(lab));
+  describe('what real controllers wrote', () => recordedTests(lab));
   describe('a cluster from life to death', () => teardownTests(lab));
 });

@@ -1,29 +1,7 @@
 import { expect, test } from 'vitest';
-import { kubeApi, waitFor, type Lab } from '../../support/index.js';
+import { kubeApi, type Lab } from '../../support/index.js';
 import * as cloud from '../../support/openstack/index.js';
 import { unmoor } from './command.js';
-
-/** What Cluster API and its scripts make for a workload cluster, whose controllers have the default name. */
-async function createWorkloadCluster(project: cloud.Project, name: string) {
-  const site = {
-    ...(await cloud.createNetwork(project, `k8s-clusterapi-cluster-default-${name}`)),
-    cluster: 'kubernetes',
-  };
-  const group = async (fields) => (await project.neutron.create('security_group', fields)).id;
-  const groups = await Promise.all([
-    group({ name: `k8s-cluster-default-${name}-secgroup-worker`, description: 'Cluster API managed group' }),
-    group({ name: `capi-${name}-cilium` }),
-  ]);
-  const server = await cloud.createServer(site, groups);
-  const description = `Created by cluster-api-provider-openstack cluster default-${name}`;
-  const api = await cloud.createBalancer(
-    site,
-    { name: `k8s-clusterapi-cluster-default-${name}-kubeapi`, description },
-    [server],
-  );
-  const address = await cloud.createAddress(site, { description, port_id: api.vip_port_id });
-  return { site, server, api, made: [api.id, address.id, ...groups] };
-}
 
 const adopting = (ids: string[]) => ids.flatMap((id) => ['--adopt', id]);
 const undecidedIn = ({ items }) =>
@@ -36,7 +14,7 @@ const undecidedIn = ({ items }) =>
 export function sharedProjectTests(lab: Lab) {
   test("a dead cluster's remains are undecided or pointed out, and --adopt takes them and none of its neighbour's", async () => {
     const project = await cloud.createProject(lab);
-    const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => createWorkloadCluster(project, name)));
+    const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => cloud.createWorkloadCluster(project, name)));
     const [ingress, volume, loose, group, , attached] = await Promise.all([
       cloud.leakService(wl2.site, 'ingress-nginx/controller', [wl2.server]),
       cloud.leakVolume(wl2.site, 'default/db'),
@@ -71,7 +49,7 @@ export function sharedProjectTests(lab: Lab) {
 
   test("a teardown takes one cluster's ingress beside its neighbour's, and its credential once its network is gone", async () => {
     const project = await cloud.createProject(lab);
-    const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => createWorkloadCluster(project, name)));
+    const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => cloud.createWorkloadCluster(project, name)));
     const [ours, , credential] = await Promise.all([
       ...[wl1, wl2].map(({ site, server }) => cloud.leakService(site, 'default/nginx', [server])),
       ...['wl1', 'wl2'].map((name) => cloud.createAppCredential(project, `capi-${name}-appcred`)),
@@ -90,12 +68,7 @@ export function sharedProjectTests(lab: Lab) {
     expect([teardown.exitCode, teardown.lost], teardown.all).toEqual([0, ours.ids.sort()]);
     expect(teardown.item(credential.id).reason).toContain('Cluster API needs it');
 
-    // Cluster API finishes.
-    await project.neutron.delete(`/floatingips/${wl1.made[1]}`);
-    await project.octavia.delete(`/loadbalancers/${wl1.api.id}?cascade=true`);
-    await cloud.deleteServer(wl1.site, wl1.server);
-    await waitFor('the subnet to go', async () => (await cloud.tryToDestroy(wl1.site)).subnet === 'deleted');
-    await project.neutron.delete(`/networks/${wl1.site.network}`);
+    await cloud.deleteWorkloadCluster(wl1);
     const sweep = await unmoor(lab, project, ['sweep', ...named.with(1, 'wl1')]);
     expect([sweep.exitCode, sweep.lost], sweep.all).toEqual([0, [credential.id]]);
   });

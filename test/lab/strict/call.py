@@ -56,7 +56,8 @@ class Call:
         params |= request.args.to_dict()
         scope = re.search(r"Credential=([^/]*)/\d+/([^/]+)/([^/]+)/", request.headers.get("Authorization", ""))
         caller, region, service = scope.groups() if scope else ("", "", "")
-        action = params.get("Action") or rest_action(service, f"{request.method} {request.path}")
+        target = request.headers.get("X-Amz-Target", "").rpartition(".")[2]
+        action = params.get("Action") or target or rest_action(service, f"{request.method} {request.path}")
         serving.set(cls(caller, region, service, action, request.path, params))
         return serving.get()
 

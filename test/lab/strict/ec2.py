@@ -10,6 +10,7 @@ from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.responses import elastic_block_store
 from werkzeug.wrappers import Response
 
+from . import launching
 from .call import Call, Refusal
 from .state import ACCOUNT, later, operated
 
@@ -146,6 +147,10 @@ def after(call, _response):
     ec2 = backend(call.region)
     if call.action == "DeleteNatGateway":
         ec2.enis.pop(ec2.nat_gateways[call.params["NatGatewayId"]]._eni.id, None)
+    elif call.action == "RegisterImage":
+        launching.finish_image(ec2, call.params)
+    elif call.action == "CreateFleet":
+        launching.finish_fleet(ec2)
 
 
 def hand_over(eni, requester, interface_type):

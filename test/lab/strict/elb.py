@@ -1,9 +1,8 @@
 """Load balancers: what keeps one from being deleted, and the interfaces that outlive it."""
 
-import random
-
 from moto.elb.models import FakeHealthCheck, elb_backends
-from moto.elbv2.models import ELBv2Backend, FakeHealthStatus, FakeTargetGroup, elbv2_backends
+from moto.elbv2.models import ELBv2Backend, FakeHealthStatus, FakeListener, FakeTargetGroup, elbv2_backends
+from moto.moto_api._internal import mock_random
 
 from . import ec2
 from .call import Refusal
@@ -60,7 +59,7 @@ def finish_balancer(call, response):
     key, balancer = finish_classic(call) if call.params["Version"] == CLASSIC else finish_v2(call, response)
     is_nlb = call.params.get("Type") == "network"
     zone = f"elb.{call.region}" if is_nlb else f"{call.region}.elb"
-    host = f"{balancer.name}-{random.randrange(10**9)}.{zone}.amazonaws.com"
+    host = f"{balancer.name}-{mock_random.randrange(10**9)}.{zone}.amazonaws.com"
     balancer.dns_name = rewrite(response, balancer.dns_name, host)
     balancer_interfaces[call.region, key] = []
     mapped = {
@@ -130,3 +129,6 @@ def patch_moto():
         return health
 
     ELBv2Backend.describe_tags, FakeTargetGroup.health_for = describe_tags_of_all_or_none, health_as_checked
+    # Moto files a listener's default rule under 0, so it cannot be found by its ARN.
+    rules = FakeListener.rules.fget
+    FakeListener.rules = property(lambda listener: {rule.arn: rule for rule in rules(listener).values()})

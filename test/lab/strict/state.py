@@ -22,10 +22,12 @@ DEFAULTS = {
     "stale_s": 5,  # how old such an answer may be
     "fault_actions": None,  # if set, the only actions that the five shares above apply to
     "seed": 1,  # of the dice that pick those calls
+    "trace": False,  # keep every change with what it created, and draw IDs that a replay draws again
 }
 
 config = dict(DEFAULTS)
 calls = []
+changes = []  # see trace.py
 balancer_interfaces = {}  # (region, ARN or classic name) -> interfaces
 busy_target_groups = set()  # ARNs
 operated = set()  # IDs of what EKS Auto Mode manages
@@ -45,6 +47,7 @@ def configure(settings):
 def reset():
     for memory in (calls, balancer_interfaces, busy_target_groups, operated, buckets, answers, later_pages, agenda):
         memory.clear()
+    changes.clear()
     configure(DEFAULTS)
 
 

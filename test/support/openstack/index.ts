@@ -1,4 +1,5 @@
 export * from './cluster.js';
+export * from './cluster-api.js';
 export * from './gateway.js';
 export * from './infrastructure.js';
 export * from './leaks.js';

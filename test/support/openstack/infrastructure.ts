@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Project } from './project.js';
 
-async function publicNetwork({ neutron }: Project): Promise<string> {
+export async function publicNetwork({ neutron }: Project): Promise<string> {
   return (await neutron.get('/networks?name=public')).networks[0].id;
 }
 

@@ -58,14 +58,21 @@ export async function openProject(lab: Lab, name = 'demo') {
 
 export type Project = Awaited<ReturnType<typeof openProject>>;
 
+const MEMBER_ROLES = ['reader', 'member', 'load-balancer_member'];
+
+export async function addUser(lab: Lab, project: string, name: string, roleNames = MEMBER_ROLES) {
+  const { keystone } = await openProject(lab, 'admin');
+  const user = await keystone.create('user', { name, domain_id: 'default', password: PASSWORD });
+  const roles = (await keystone.get('/roles')).roles.filter((role) => roleNames.includes(role.name));
+  for (const role of roles) await keystone.put(`/projects/${project}/users/${user.id}/roles/${role.id}`);
+}
+
 /** An empty project with a user of its own, so that tests can share one lab. */
-export async function createProject(lab: Lab, roleNames = ['reader', 'member', 'load-balancer_member']) {
+export async function createProject(lab: Lab, roleNames = MEMBER_ROLES) {
   const { keystone } = await openProject(lab, 'admin');
   const name = `p-${randomUUID().slice(0, 8)}`;
   const project = await keystone.create('project', { name, domain_id: 'default' });
-  const user = await keystone.create('user', { name, domain_id: 'default', password: PASSWORD });
-  const roles = (await keystone.get('/roles')).roles.filter((role) => roleNames.includes(role.name));
-  for (const role of roles) await keystone.put(`/projects/${project.id}/users/${user.id}/roles/${role.id}`);
+  await addUser(lab, project.id, name, roleNames);
   return openProject(lab, name);
 }
 
