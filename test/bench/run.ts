@@ -6,6 +6,7 @@ import { setup as build } from '../support/build.mjs';
 import { chain } from './chain.js';
 import { lingering } from './lingering.js';
 import { type Result, round } from './measure.js';
+import { openstack } from './openstack.js';
 import { planning } from './planning.js';
 import { rateLimits } from './rate-limits.js';
 import { startUp } from './start-up.js';
@@ -30,10 +31,11 @@ const BENCHMARKS = {
   lingering: show(lingering),
   chain: show(chain),
   'rate-limits': show(rateLimits),
+  openstack: show(openstack),
 };
 
 /** Within a stage, the lanes run side by side. Only benchmarks that mostly wait share one. */
-const STAGES = [[['start-up', 'planning', 'state']], [['lingering', 'chain'], ['rate-limits']]];
+const STAGES = [[['start-up', 'planning', 'state', 'openstack']], [['lingering', 'chain'], ['rate-limits']]];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));

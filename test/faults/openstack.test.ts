@@ -1,8 +1,8 @@
 import { beforeAll } from 'vitest';
 import { describeLab, waitFor } from '../support/index.js';
 import * as cloud from '../support/openstack/index.js';
-import * as dialects from './dialects.js';
 import { beforeReading, hangOnce, together } from './faults.js';
+import { logInToOpenStack } from './openstack-login.js';
 import { expectCleanThrough, testCommonFaults, trials } from './scenarios.js';
 
 describeLab(['openstack'], 'a sweep of OpenStack through faults', (lab) => {
@@ -19,13 +19,6 @@ describeLab(['openstack'], 'a sweep of OpenStack through faults', (lab) => {
   });
 
   const it = trials(lab, async (proxy) => {
-    const { keystone, neutron, octavia, cinder, swift, settings } = site.project;
-    const [identity] = await Promise.all(
-      [keystone, neutron, octavia, cinder, swift].map(({ root }) =>
-        proxy.front(new URL(root).origin, dialects.openstack),
-      ),
-    );
-    const demo = { auth: { ...settings.auth, auth_url: `${identity}/v3` }, api_timeout: 5 };
     const [service, group, volume] = await Promise.all([
       cloud.leakService(site, 'default/web'),
       cloud.leakGroup(site, 'default/web'),
@@ -33,8 +26,7 @@ describeLab(['openstack'], 'a sweep of OpenStack through faults', (lab) => {
     ]);
     return {
       args: ['sweep', '--data', 'force'],
-      env: { OS_CLIENT_CONFIG_FILE: lab.write('through-proxy.yaml', { clouds: { demo } }) },
-      secrets: [cloud.PASSWORD],
+      ...(await logInToOpenStack(lab, site.project, proxy)),
       doomed: [...service.ids, group, volume],
       list: () => cloud.listEverything(site.project),
       ...{ service, volume },

@@ -1,35 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { useLiveScene } from '../e2e/aws/scene.js';
 import * as cloud from '../support/aws/index.js';
 import { describeLab } from '../support/index.js';
 import { logInToAws } from './aws-login.js';
-import * as dialects from './dialects.js';
 import * as faults from './faults.js';
-import type { FaultProxy } from './proxy.js';
+import { idOf, teardownThrough } from './kube-login.js';
 import { expectCleanThrough, testCommonFaults, trials } from './scenarios.js';
 import { expectClean, expectIncomplete } from './trial.js';
 
-/** Prints a new token each time that it is asked. The proxy puts the lab's own in its place. */
-const PLUGIN = `printf '{"status": {"token": "token-of-the-test-%s"}}' "$$"`;
-
-const idOf = ({ kind, metadata: { namespace, name } }) => [kind, namespace, name].filter(Boolean).join('/');
-
 describeLab(['aws', 'kube'], 'a teardown through faults of the API server and of AWS', (lab) => {
   const live = useLiveScene(lab);
-
-  async function writeKubeconfig(proxy: FaultProxy) {
-    const [key, cert] = ['key', 'crt'].map((suffix) => readFileSync(lab.path(`certs/apiserver.${suffix}`)));
-    const [token] = readFileSync(lab.path('tokens.csv'), 'utf8').split(',');
-    const route = { tls: { key, cert }, headers: { authorization: `Bearer ${token}` } };
-    const server = await proxy.front(`https://127.0.0.1:${Number(lab.env.LAB_PORT) + 1}`, dialects.kubernetes, route);
-    const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: 'sh', args: ['-c', PLUGIN] };
-    return lab.write('through-proxy.yaml', {
-      clusters: [{ name: 'lab', cluster: { server, 'certificate-authority-data': cert.toString('base64') } }],
-      users: [{ name: 'lab', user: { exec } }],
-      contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab' } }],
-    });
-  }
 
   // No controller runs, so unmoor makes every change itself. Only the cluster knows whose the volumes are.
   const it = trials(lab, async (proxy) => {
@@ -43,17 +23,7 @@ describeLab(['aws', 'kube'], 'a teardown through faults of the API server and of
     const objects = () => Promise.all([...going, ledger.claim, ledger.volume].map(kube.get));
     return {
       ...(await logInToAws(lab, proxy)),
-      args: [
-        'teardown',
-        '--kubeconfig',
-        await writeKubeconfig(proxy),
-        '--context',
-        'lab',
-        '--data',
-        'delete',
-        '--grace',
-        '200ms',
-      ],
+      args: await teardownThrough(lab, proxy),
       doomed: [...service.ids, cache.handle, ...going.map(idOf)],
       list: async () => [...(await cloud.listEverything(site.aws)), ...(await objects()).filter(Boolean).map(idOf)],
       ...{ service, cache },

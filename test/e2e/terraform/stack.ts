@@ -44,7 +44,7 @@ function offerProviders(lab: Lab) {
 export async function copyStack(lab: Lab, source: string, variables = {}, program = 'terraform') {
   if (!existsSync(lab.path('mirror'))) offerProviders(lab);
   const root = mkdtempSync(lab.path('stack-'));
-  for (const path of [dirname(source) === 'examples' ? source : dirname(source), 'packages/terraform/module']) {
+  for (const path of [dirname(source), 'packages/terraform/module']) {
     cpSync(join(ROOT, path), join(root, path), {
       recursive: true,
       filter: (file) => !/\.terraform|\.tfstate/.test(file),

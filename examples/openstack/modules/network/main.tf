@@ -8,6 +8,11 @@ terraform {
   }
 }
 
+variable "name" {
+  type    = string
+  default = "workloads"
+}
+
 variable "external_network" {
   type = string
 }
@@ -17,7 +22,7 @@ data "openstack_networking_network_v2" "external" {
 }
 
 resource "openstack_networking_network_v2" "this" {
-  name = "workloads"
+  name = var.name
 }
 
 resource "openstack_networking_subnet_v2" "this" {
@@ -26,7 +31,7 @@ resource "openstack_networking_subnet_v2" "this" {
 }
 
 resource "openstack_networking_router_v2" "this" {
-  name                = "workloads"
+  name                = var.name
   external_network_id = data.openstack_networking_network_v2.external.id
 }
 
