@@ -19,6 +19,9 @@ const showError: Fault = async (_, pass) => {
   return { ...answer, body: answer.body.replaceAll('"ACTIVE"', '"ERROR"') };
 };
 
+/** Octavia takes a request, and then does nothing. */
+const accept: Fault = (call) => ({ status: (call.status = 204), body: '' });
+
 describeLab(['openstack', 'kube'], 'a teardown through faults of the API server and of OpenStack', (lab) => {
   let site: cloud.Site, server: cloud.Server;
 
@@ -76,8 +79,7 @@ describeLab(['openstack', 'kube'], 'a teardown through faults of the API server 
   });
 
   it('names a balancer that falls back to ERROR and holds its Service; the next run finishes', async (trial, scene) => {
-    const accepted = { status: 204, headers: {}, body: '' };
-    const failing = faults.on(isAboutBalancers, (call, pass) => (call.mutates ? accepted : showError(call, pass)));
+    const failing = faults.on(isAboutBalancers, (call, pass) => (call.mutates ? accept : showError)(call, pass));
     expectIncomplete(await trial.run(failing), /ERROR.*ask the cloud's operator/);
     expect(await scene.isServiceHeld()).toBe(true);
     expectClean(await trial.run());

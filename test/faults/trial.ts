@@ -16,8 +16,12 @@ export interface Scene {
   secrets: string[];
 }
 
-/** The last part of an ID is what a request is sure to hold: an object's name, the end of an ARN. */
-const names = (call: Call, { id }) => call.text.includes(id.split('/').at(-1));
+/**
+ * The last part of an ID is what a request is sure to hold: an object's name, the end of an ARN.
+ * A group comes off a port by a request that names only the port.
+ */
+const names = (call: Call, { id, detail }) =>
+  call.text.includes(/^from port (.+)/.exec(detail)?.[1] ?? id.split('/').at(-1));
 
 function readLog(path: string) {
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];

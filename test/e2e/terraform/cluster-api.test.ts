@@ -105,7 +105,6 @@ describeLab(['openstack', 'kube', 'terraform'], 'a Cluster API project', (lab) =
       const command = commands.shift();
       expect(command).toContain(start);
       const { exitCode, all, stdout } = await lab.run('sh', ['-c', command], { cwd: stack.dir, env });
-      if (process.env.SHOW) console.log(`$ ${command}\n${all}`);
       expect(exitCode, all).toBe(0);
       return stdout;
     };

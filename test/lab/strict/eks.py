@@ -1,6 +1,7 @@
 """Every EKS cluster's endpoint is the lab's API server, which takes the tokens that EKS would."""
 
 import base64
+import json
 from urllib.parse import parse_qsl, urlsplit
 
 from botocore.auth import SigV4QueryAuth
@@ -8,6 +9,7 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 from moto.eks.models import EKSBackend, eks_backends
 from moto.sts.models import sts_backends
+from werkzeug.wrappers import Response
 
 from . import ec2
 from .state import ACCOUNT
@@ -42,6 +44,13 @@ def review_token(review):
     authenticated = token.startswith(TOKEN_PREFIX) and signed_for_a_cluster(token)
     user = {"username": "eks-admin", "groups": ["system:masters"]}
     return review | {"status": {"authenticated": authenticated, "user": user}}
+
+
+def before(call):
+    if call.action != "DescribeClusterVersions":  # moto lacks it
+        return None
+    versions = [{"clusterVersion": "1.34", "defaultVersion": True, "status": "standard-support"}]
+    return Response(json.dumps({"clusterVersions": versions}), mimetype="application/json")
 
 
 def patch_moto(endpoint, certificate):

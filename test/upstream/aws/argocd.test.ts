@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { TOOLS } from '../../support/index.js';
@@ -42,6 +43,8 @@ async function commit(cluster: Cluster) {
 async function startArgo(cluster: Cluster) {
   const { lab, kube } = cluster;
   await commit(cluster);
+  // Argo's image has this script, which prints a commit's signature. These commits have none.
+  writeFileSync(lab.path('bin/git-verify-wrapper.sh'), '#!/bin/sh\n', { mode: 0o755 });
   const redis = lab.run(`${TOOLS}-redis/bin/redis-server`, ['--bind', '127.0.0.1', '--save', '']);
   onTestFinished(async () => void (redis.kill('SIGKILL'), await redis));
   const start = (part: string, args: string[]) =>
@@ -61,7 +64,8 @@ async function startArgo(cluster: Cluster) {
   );
   const spec = { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] };
   await kube.create({ apiVersion: API, kind: 'AppProject', metadata: named('default'), spec });
-  start('repo-server', ['--disable-tls', `--redis=${REDIS}`, '--address=127.0.0.1', '--metrics-address=127.0.0.1']);
+  const local = ['--address=127.0.0.1', '--metrics-address=127.0.0.1'];
+  start('repo-server', ['--disable-tls', '--client-ca-path=', `--redis=${REDIS}`, ...local]);
   const client = [`--kubeconfig=${lab.env.KUBECONFIG}`, '--repo-server-plaintext'];
   const quickly = ['--app-resync=2', '--app-resync-jitter=0', '--self-heal-timeout-seconds=1'];
   start('application-controller', [...client, ...quickly, `--redis=${REDIS}`, `--repo-server=${REPO_SERVER}`]);

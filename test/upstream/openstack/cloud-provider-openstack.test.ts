@@ -91,8 +91,9 @@ describePrograms(PROGRAMS, ['openstack', 'kube'], 'cloud-provider-openstack and 
       const [{ site, server }, { created, deleted, retained }] = [cluster, await populate(cluster, '')];
       if (ending !== 'alive') await cluster.kill();
 
-      // A volume lies in no network, so under the default name only its live cluster can tell whose it is.
-      const gone = { flags: ['--data', 'force'], stays: name === 'prod' ? [] : [...deleted, ...retained] };
+      // Under the default name, only a live cluster can tell whose the volumes and security groups are.
+      const groups = createdBy(changesBy(lab, cluster.user).filter(({ path }) => path.endsWith('/security-groups')));
+      const gone = { flags: ['--data', 'force'], stays: name === 'prod' ? [] : [...deleted, ...retained, ...groups] };
       const expected = { flags: ['--data', 'delete'], stays: retained, gone };
       const target = { name, network: site.network, node: server.port, created, expected };
       if (ending === 'killed' && process.env.UNMOOR_RECORD) {

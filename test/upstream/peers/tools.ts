@@ -23,7 +23,18 @@ const eksctl = (lab: Lab) =>
     KUBECONFIG: lab.path('eksctl-kubeconfig'),
   });
 
-const kops = (lab: Lab) => run(lab, 'kops', ['delete', 'cluster', 'prod', '--external', `--region=${REGION}`, '--yes']);
+/** `--external`, for a cluster that kOps did not make, crashes. So its store gets the least that it would have written. */
+function kops(lab: Lab) {
+  const spec = { cloudProvider: 'aws', subnets: [{ name: 'a', zone: `${REGION}a`, type: 'Public' }] };
+  lab.write('kops/prod/config', {
+    apiVersion: 'kops.k8s.io/v1alpha2',
+    kind: 'Cluster',
+    metadata: { name: 'prod' },
+    spec,
+  });
+  const args = ['delete', 'cluster', 'prod', `--state=file://${lab.path('kops')}`, '--yes'];
+  return run(lab, 'kops', args, { KUBECONFIG: lab.path('kops-kubeconfig') });
+}
 
 function cloudNuke(lab: Lab) {
   const types = {
