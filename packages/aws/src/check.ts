@@ -1,4 +1,14 @@
-import { CloudError, listSome, UnmoorError, unique, type Context, type Kind } from '@unmoor/core';
+import {
+  CloudError,
+  listAll,
+  listSome,
+  messageOf,
+  plural,
+  UnmoorError,
+  unique,
+  type Context,
+  type Kind,
+} from '@unmoor/core';
 import { logIn } from './api/login.js';
 import type { AwsOptions } from './options.js';
 import { createProvider } from './provider.js';
@@ -20,16 +30,33 @@ export async function checkAws(options: AwsOptions, context: Context): Promise<A
     return [{ name, status: 'fail', detail: error.message }];
   }
   const { aws, principal } = login;
+  const { kinds } = createProvider(aws);
   return [
     { name, status: 'ok', detail: `${principal} in account ${aws.account}, region ${aws.region}` },
-    ...(await checkListings(createProvider(aws).kinds, context)),
+    ...(await checkListings(kinds, context)),
+    await checkDeletions(kinds, context),
   ];
+}
+
+/** A policy that allows a deletion only by tag denies this one, so a denial is no more than a warning. */
+async function checkDeletions(kinds: readonly Kind[], context: Context): Promise<AwsCheck> {
+  const name = 'AWS deletions';
+  const askable = kinds.filter((kind) => kind.checkDelete);
+  const answers = await Promise.allSettled(askable.map(async (kind) => kind.checkDelete?.(undefined, context)));
+  const denials = answers.flatMap((answer) => (answer.status === 'rejected' ? messageOf(answer.reason) : []));
+  const rest = 'AWS cannot say that of load balancers';
+  if (denials.length > 0) return { name, status: 'warn', detail: `in a dry run, ${denials.join('; ')}` };
+  const labels = listAll(
+    askable.map(({ label }) => plural(label)),
+    'and',
+  );
+  return { name, status: 'ok', detail: `a dry run shows that ${labels} may be deleted; ${rest}` };
 }
 
 async function checkListings(kinds: readonly Kind[], context: Context): Promise<AwsCheck[]> {
   const results = await Promise.all(kinds.map((kind) => checkListing(kind, context)));
   const failures = results.filter((result) => result !== undefined);
-  const detail = `${kinds.length - failures.length} of ${kinds.length} kinds of resource can be listed; the right to delete shows only when it is used`;
+  const detail = `${kinds.length - failures.length} of ${kinds.length} kinds of resource can be listed`;
   return [{ name: 'AWS listings', status: failures.length === 0 ? 'ok' : 'warn', detail }, ...failures];
 }
 
@@ -44,6 +71,8 @@ async function checkListing(kind: Kind, context: Context): Promise<AwsCheck | un
     problems = [error.message];
   }
   if (problems.length === 0) return undefined;
-  // A sweep can finish without the kinds that only explain what holds a network.
-  return { name: `AWS ${kind.label}`, status: kind.background ? 'warn' : 'fail', detail: listSome(unique(problems)) };
+  // A sweep can finish without the kinds that only explain what holds a network, or are only reported.
+  const status = (kind.background ?? kind.optIn) ? 'warn' : 'fail';
+  const fix = kind.optional ? `; a destroy goes on without them, and any other run takes --skip ${kind.name}` : '';
+  return { name: `AWS ${kind.label}`, status, detail: listSome(unique(problems)) + fix };
 }

@@ -66,8 +66,9 @@ export const awsCloud: Cloud<Options> = {
     },
   ],
   ids: {
-    network: /^(vpc|subnet|sg|igw)-/,
-    inErrors: /(?<![\w-])((?:vpc|subnet|sg|igw)-(?:[0-9a-f]{17}|[0-9a-f]{8}))(?!\w)/g,
+    network: /^((vpc|subnet|sg|igw)-|arn:[\w-]+:acm:)/,
+    inErrors:
+      /(?<![\w-])((?:vpc|subnet|sg|igw)-(?:[0-9a-f]{17}|[0-9a-f]{8})|arn:[\w-]{1,20}:acm:[\w-]{1,30}:\d{12}:certificate\/[\da-f-]{36})(?!\w)/g,
     liesOutside(id, { account, region }) {
       const parts = id.split(/[.:]/);
       if (id.startsWith('arn:')) return !parts.includes(region) || !parts.includes(account);
@@ -85,7 +86,7 @@ export const awsCloud: Cloud<Options> = {
   terraform: {
     clusterTypes: ['aws_eks_cluster'],
     networkTypes: ['aws_vpc'],
-    networkPartTypes: ['aws_subnet', 'aws_security_group', 'aws_internet_gateway'],
+    networkPartTypes: ['aws_subnet', 'aws_security_group', 'aws_internet_gateway', 'aws_acm_certificate'],
     scopeOf({ arn, region: given }) {
       const [, , , region = given, account] = typeof arn === 'string' ? arn.split(':') : [];
       return { region, account };

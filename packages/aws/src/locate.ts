@@ -1,11 +1,11 @@
 import { firstOf, type KubeObject, type Resource, type Surroundings, type Whereabouts } from '@unmoor/core';
 import type { Place } from './api/api.js';
 import { balancerAddress } from './dns/host-names.js';
+import { EFS_DRIVER } from './kinds/access-point.js';
 import { BALANCERS, HANDLE, KIND } from './kinds/names.js';
 import type { InterfaceDetails } from './kinds/network-interface.js';
 
 export const EBS_DRIVERS: readonly string[] = ['ebs.csi.aws.com', 'ebs.csi.eks.amazonaws.com', 'kubernetes.io/aws-ebs'];
-export const EFS_DRIVER = 'efs.csi.aws.com';
 
 /** The region with which the name of an Availability Zone or a Local Zone begins. */
 const REGION = /^[a-z]+(?:-[a-z]+)+-\d+/;

@@ -1,3 +1,4 @@
+import type { CloudWatchLogsClient } from '@aws-sdk/client-cloudwatch-logs';
 import type { EC2Client } from '@aws-sdk/client-ec2';
 import type { EFSClient } from '@aws-sdk/client-efs';
 import type { EKSClient } from '@aws-sdk/client-eks';
@@ -15,6 +16,7 @@ export interface AwsClients {
   readonly elb?: ElasticLoadBalancingClient;
   readonly elbv2?: ElasticLoadBalancingV2Client;
   readonly iam?: IAMClient;
+  readonly logs?: CloudWatchLogsClient;
   readonly route53?: Route53Client;
   readonly sts?: STSClient;
 }

@@ -6,10 +6,11 @@ import { Pacer } from './api/pacer.js';
 import { DNS_OWNER, DNS_PREFIX, DNS_SUFFIX } from './controllers/external-dns.js';
 import { CONTROLLERS } from './controllers/all-controllers.js';
 import { ownsFinalizer } from './finalizers.js';
+import { EFS_DRIVER } from './kinds/access-point.js';
 import { exactly } from './kinds/ec2.js';
 import { KINDS } from './kinds/all-kinds.js';
 import { present, toTags } from './kinds/shapes.js';
-import { EBS_DRIVERS, EFS_DRIVER, locate } from './locate.js';
+import { EBS_DRIVERS, locate } from './locate.js';
 import type { AwsOptions } from './options.js';
 import { PRICE_BASIS } from './prices.js';
 

@@ -16,6 +16,8 @@ export interface Command {
   readonly examples: Readonly<Record<string, string>>;
   /** It passes signals on to a child and waits for it, so a second Ctrl-C must not end the process. */
   readonly forwardsSignals?: boolean;
+  /** Terraform repeats all its output in an error, so it shows little progress, and a failure in a few lines. */
+  readonly brief?: boolean;
   /** Resolves to the exit code. */
   run(session: Session): Promise<number>;
 }

@@ -39,6 +39,10 @@ export function isRetryable(error: unknown): boolean {
   return error instanceof CloudError && (error.failure === 'busy' || error.failure === 'transient');
 }
 
+export function isDenied(error: unknown): error is CloudError {
+  return error instanceof CloudError && error.failure === 'denied';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

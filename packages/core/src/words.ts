@@ -1,7 +1,6 @@
 /** "1 volume", "3 volumes", "2 addresses". */
 export function count(amount: number, noun: string): string {
-  if (amount === 1) return `1 ${noun}`;
-  return `${amount} ${noun.endsWith('s') ? `${noun}es` : `${noun}s`}`;
+  return `${amount} ${amount === 1 ? noun : plural(noun)}`;
 }
 
 /** "a, b, c and 4 more". */
@@ -33,4 +32,14 @@ export function flagWith(flag: string, value: string): string {
 /** "NAME (ID)", or the ID of a network that has no name. */
 export function networkLabel(id: string, name: string | undefined): string {
   return name ? `${name} (${id})` : id;
+}
+
+/** "a, b and c". */
+export function listAll(names: readonly string[], conjunction: 'and' | 'or'): string {
+  return [names.slice(0, -1).join(', '), ...names.slice(-1)].filter(Boolean).join(` ${conjunction} `);
+}
+
+/** "volumes", "addresses". */
+export function plural(noun: string): string {
+  return noun.endsWith('s') ? `${noun}es` : `${noun}s`;
 }

@@ -58,7 +58,10 @@ export const STACKS = [
 export const CLOUD_NETWORK_GROUPS = ['networking.k8s.aws', 'vpcresources.k8s.aws'];
 
 /** The operators that make a cloud resource for each object, by the end of their groups' names. */
-export const CLOUD_OPERATORS = [{ groupSuffix: '.services.k8s.aws', name: 'ACK' }];
+export const CLOUD_OPERATORS = [
+  { groupSuffix: '.services.k8s.aws', name: 'ACK' },
+  { groupSuffix: '.cnrm.cloud.google.com', name: 'Config Connector' },
+];
 
 /** How a managed service marks what it installs: a label's key, the start of a name, and a `managed-by` value. */
 export const SERVICE_MARKS = { labels: ['eks.amazonaws.com/component'], namePrefixes: ['eks:'], managers: ['eks'] };

@@ -11,6 +11,7 @@ import { explain } from './teardown/explain.js';
 import { freeze, isUnbound, readFrozenFor } from './teardown/freeze.js';
 import { pause } from './teardown/pause.js';
 import { preview } from './teardown/preview.js';
+import { missingRights } from './teardown/rights.js';
 
 /** A live cluster behind a real API server. */
 export class KubernetesCluster implements Cluster {
@@ -22,11 +23,11 @@ export class KubernetesCluster implements Cluster {
   readonly #claimPods: ClaimPods;
   readonly #view: ClusterView;
 
-  constructor(api: Api, backup: Backup, flags?: readonly string[]) {
+  constructor(api: Api, backup: Backup, flags?: readonly string[], alsoDrain?: readonly string[]) {
     this.flags = flags;
     this.api = api;
     this.editor = new Editor(api, backup);
-    this.#view = new ClusterView(api);
+    this.#view = new ClusterView(api, alsoDrain);
     this.#bypass = new Bypass(this.editor);
     this.#claimPods = new ClaimPods(this.editor);
   }
@@ -51,6 +52,14 @@ export class KubernetesCluster implements Cluster {
 
   preview(objects: readonly KubeObject[], context: Context): Promise<Mutation[]> {
     return preview(this.api, this.#claimPods, objects.map(toTarget), context);
+  }
+
+  including(kinds: readonly string[]): Cluster {
+    return new KubernetesCluster(this.api, this.editor.backup, this.flags, kinds);
+  }
+
+  missingRights(objects: readonly KubeObject[], context: Context): Promise<string[]> {
+    return missingRights(this.api, objects.filter(({ drain }) => drain !== 'follow').map(toTarget), context);
   }
 
   checkReady(): Promise<void> {

@@ -1,10 +1,10 @@
 import * as core from '@unmoor/core';
 import type { Report } from '@unmoor/core';
 import { chosenService, serviceContextName, servicesOf } from './clouds/managed-clusters.js';
-import { networkIdOf } from './connect.js';
-import { savedLogin } from './login.js';
+import { connectProvider, networkIdOf } from './connect.js';
+import { loginsFor } from './login.js';
 import { checkOptions } from './option-checks.js';
-import type { ApplyOptions, SweepOptions } from './options.js';
+import type { ApplyOptions, CloudOptions, SweepOptions } from './options.js';
 import { narrowRequest } from './plan-request.js';
 import { inEnvironment } from './run.js';
 
@@ -21,13 +21,14 @@ export async function apply(plan: Report, options: ApplyOptions = {}): Promise<R
   const request = narrowRequest(saved.request, options, { live: saved.context !== undefined });
   const settings: SweepOptions = {
     ...options,
-    ...cloudOf(saved.scope, saved.login, options),
+    ...cloudOf(saved.scope, options),
     ...clusterOf(saved, options),
     account: options.account ?? saved.scope.account,
     network: request.network,
     timeoutMs: request.timeoutMs,
   };
-  return inEnvironment('apply', settings, async (environment, withContext) => {
+  const login = await firstThatWorks(loginsFor(saved.login, options), settings);
+  return inEnvironment('apply', { ...settings, ...login }, async (environment, withContext) => {
     const { network = request.network }: SweepOptions = options;
     const id =
       network === undefined || network === request.network
@@ -38,10 +39,29 @@ export async function apply(plan: Report, options: ApplyOptions = {}): Promise<R
   });
 }
 
-function cloudOf(scope: core.Scope, login: Report['login'], options: ApplyOptions): SweepOptions {
+/** The plan's profile may be missing on the machine that applies it. If no login works, the first says why. */
+async function firstThatWorks(
+  logins: readonly CloudOptions[],
+  settings: SweepOptions,
+): Promise<CloudOptions | undefined> {
+  const { signal, clock, timeoutMs = core.DEFAULT_TIMEOUT_MS } = settings;
+  for (const login of logins.length > 1 ? logins : []) {
+    try {
+      await core.withDeadline({ signal, clock }, timeoutMs, (context) =>
+        connectProvider({ ...settings, ...login }, context),
+      );
+      return login;
+    } catch (error) {
+      if (!(error instanceof core.UsageError)) break;
+    }
+  }
+  return logins[0];
+}
+
+function cloudOf(scope: core.Scope, options: ApplyOptions): SweepOptions {
   // An unknown name is refused when the cloud is chosen.
   const { provider = scope.provider as ApplyOptions['provider'], region = scope.region } = options;
-  return { provider, region, ...savedLogin(login, options) };
+  return { provider, region };
 }
 
 function clusterOf({ context, request }: Report, options: ApplyOptions): SweepOptions {

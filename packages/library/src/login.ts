@@ -15,9 +15,16 @@ export function loginOf(options: CloudOptions): Report['login'] {
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-/** The options that repeat a report's login. None if the caller's options have a login of their own. */
-export function savedLogin(login: Report['login'] = {}, options: CloudOptions): CloudOptions {
+/**
+ * The options for the logins to try with a saved plan, in order: the caller's own; or else the plan's, and then that of
+ * the environment. An empty option asks for the environment's. The plan is bound to its account either way.
+ */
+export function loginsFor(saved: Report['login'] = {}, options: CloudOptions): CloudOptions[] {
+  const flags = loginFlagsOf(options);
+  const emptied = flags.filter(({ option }) => valueOf(options, option) === '');
   const secretOptions = cloudsOf(options).flatMap((cloud) => cloud.login?.secretOptions ?? []);
-  if (loginOf(options) ?? secretOptions.some((option) => valueOf(options, option))) return {};
-  return Object.fromEntries(loginFlagsOf(options).map(({ flag, option }) => [option, login[flag]]));
+  const hasOwn = emptied.length > 0 || !!loginOf(options) || secretOptions.some((option) => valueOf(options, option));
+  if (hasOwn || Object.keys(saved).length === 0)
+    return [Object.fromEntries(emptied.map(({ option }) => [option, undefined]))];
+  return [Object.fromEntries(flags.map(({ flag, option }) => [option, saved[flag]])), {}];
 }

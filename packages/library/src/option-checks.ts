@@ -55,5 +55,5 @@ function checkTypes(options: AnyOptions): void {
 
 function narrows(key: string, value: unknown): boolean {
   if (Array.isArray(value)) return value.length > 0;
-  return value !== undefined && value !== null && !(key === 'minAgeMs' && value === 0);
+  return value !== undefined && value !== null && value !== false && !(key === 'minAgeMs' && value === 0);
 }

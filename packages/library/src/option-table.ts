@@ -120,7 +120,7 @@ export const FLAGS = {
     value: 'NAME',
     help: 'the Kubernetes context; the current one is never used',
     commands: WITH_CONTEXT,
-    variable: { name: 'context', description: 'The kubeconfig context of the cluster.', stage: 'drain' },
+    variable: { name: 'context', description: 'The kubeconfig context of the cluster.' },
   },
   kubeconfig: {
     option: 'kubeconfig',
@@ -201,6 +201,28 @@ export const FLAGS = {
     commands: BY_TAG,
   },
   ...flagsOfClouds(({ selectors }) => selectors, { selector: true, repeats: true, commands: PLANNING }),
+  include: {
+    option: 'include',
+    value: 'KIND',
+    repeats: true,
+    help: 'delete a kind that is otherwise only reported: log-group',
+    commands: PLANNING,
+    variable: { name: 'include', description: 'Kinds to delete that are otherwise only reported: log-group.' },
+  },
+  'also-drain': {
+    option: 'alsoDrain',
+    value: 'KIND.GROUP',
+    repeats: true,
+    help: 'also delete these custom resources, and wait for their controller',
+    commands: ['teardown', 'hook', 'destroy'],
+    variable: {
+      name: 'also_drain',
+      description:
+        'Custom resources that the drain deletes too, as KIND.GROUP. Their databases and buckets go with them.',
+      stage: 'drain',
+      format: { pattern: '^[A-Za-z0-9]+[.][^ ]+$', words: 'a list of KIND.GROUP' },
+    },
+  },
   remove: {
     option: 'remove',
     value: 'KIND/NAME',
@@ -257,6 +279,40 @@ export const FLAGS = {
     help: 'Terraform state, or - for stdin: nothing in it is deleted',
     commands: [...PLANNING, 'apply'],
     refusedBy: CANNOT_SPARE,
+  },
+  'other-state': {
+    option: 'otherStates',
+    value: 'PATH',
+    repeats: true,
+    help: 'the file or directory of a state that this destroy leaves',
+    commands: ['hook', 'destroy'],
+    refusedBy: [...CANNOT_SPARE, 'sweep', 'teardown', 'apply', 'external'],
+    variable: {
+      name: 'other_states',
+      description:
+        'The files or directories of other states, relative to the root module. Their resources are spared too.',
+      format: { pattern: '^[^/~ ]', words: 'a list of relative paths, since another machine may run the destroy' },
+    },
+  },
+  skip: {
+    option: 'skip',
+    value: 'KIND',
+    repeats: true,
+    help: 'neither list nor delete this kind, such as dns-record',
+    commands: [...PLANNING, 'apply'],
+    refusedBy: CANNOT_SPARE,
+    variable: { name: 'skip', description: 'Kinds that are neither listed nor deleted, such as dns-record.' },
+  },
+  strict: {
+    option: 'strict',
+    help: 'refuse a plan that leaves anything undecided, unread or in the network',
+    commands: [...PLANNING, 'apply'],
+    refusedBy: CANNOT_SPARE,
+    variable: {
+      name: 'strict',
+      description:
+        'Stop the destroy, before any change, if anything is undecided, unread, unhandled or holds the network.',
+    },
   },
   keep: {
     option: 'keep',
@@ -346,6 +402,8 @@ export const OTHER_OPTIONS = {
   app: { refusedBy: [...WHOLE_CLUSTER, 'unstick'] },
   namespaces: { repeats: true, refusedBy: [...WHOLE_CLUSTER, 'leftovers'] },
   managedIds: { repeats: true, refusedBy: CANNOT_SPARE },
+  outlastingIds: { repeats: true, refusedBy: CANNOT_SPARE },
+  stages: { repeats: true },
   veto: { refusedBy: CANNOT_SPARE },
   explicitMinAge: {},
   consent: {},

@@ -25,6 +25,8 @@ export interface VetoOptions {
   readonly state?: readonly string[];
   /** More IDs to treat as Terraform's. */
   readonly managedIds?: Iterable<string>;
+  /** The IDs in states that a destroy under way leaves. They also keep what holds or serves them. */
+  readonly outlastingIds?: readonly string[];
   /** The last word on each resource that would be deleted. */
   readonly veto?: Veto;
 }
@@ -50,7 +52,10 @@ export interface PlanOptions extends Omit<SweepOptions, 'consent' | 'log' | 'dur
 
 /** The options of {@link apply}. The cloud, the login and the context default to the plan's; `keep` adds to its list. */
 export interface ApplyOptions
-  extends Omit<ChangeOptions, 'cluster'>, VetoOptions, Pick<SweepOptions, 'keep' | 'maxDeletions' | 'graceMs'> {
+  extends
+    Omit<ChangeOptions, 'cluster'>,
+    VetoOptions,
+    Pick<SweepOptions, 'keep' | 'maxDeletions' | 'graceMs' | 'skip' | 'strict'> {
   /** Holds if it is longer than the plan's. */
   readonly minAgeMs?: number;
   /** Holds if it spares more than the plan's. */
@@ -98,7 +103,7 @@ export interface DoctorOptions extends CommonOptions, Omit<ClusterOptions, 'back
 }
 
 /** The options of {@link destroy}. `timeoutMs` and `maxDeletions` bound each stage, and never the command. */
-export interface DestroyOptions extends Omit<SweepOptions, 'duringDestroy'> {
+export interface DestroyOptions extends Omit<SweepOptions, 'duringDestroy'>, Pick<HookOptions, 'otherStates'> {
   /** Runs a program, with exactly this environment, where the user can see and answer it. Resolves to its exit code. */
   readonly run: (invocation: {
     readonly argv: readonly string[];
@@ -114,6 +119,10 @@ export interface HookOptions extends Omit<SweepOptions, 'consent' | 'duringDestr
   readonly dryRun?: boolean;
   /** unmoor's Terraform module is the caller, so there is a state even where its process cannot be seen. */
   readonly fromModule?: boolean;
+  /** The files or directories of states that this destroy leaves. Their resources are spared too. */
+  readonly otherStates?: readonly string[];
+  /** The stages that run. Any other steps aside. Default: both. */
+  readonly stages?: readonly string[];
 }
 
 /** The options of {@link external}. */

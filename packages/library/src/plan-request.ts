@@ -23,6 +23,8 @@ export function narrowRequest(saved: Request, options: PlanOptions, { live }: { 
   return {
     ...saved,
     ...{ account, maxDeletions, graceMs, timeoutMs, keep: [...saved.keep, ...keep] },
+    ...(options.skip?.length && { skip: [...(saved.skip ?? []), ...options.skip] }),
+    ...(options.strict && { strict: true }),
     ...Object.fromEntries(withdrawn.map((key) => [key, false])),
     ...(DATA.indexOf(data) < DATA.indexOf(saved.data) && { data }),
     ...(minAgeMs !== undefined && minAgeMs > savedAgeMs && { minAgeMs, explicitMinAge: true }),
@@ -31,7 +33,7 @@ export function narrowRequest(saved: Request, options: PlanOptions, { live }: { 
 
 /** The option that leaves out something which the plan selects. */
 function otherSelection(saved: Request, options: PlanOptions): string | undefined {
-  const { operation, cluster = saved.cluster, tags = [], aliases, adopt, named } = options;
+  const { operation, cluster = saved.cluster, tags = [], aliases, adopt, include, alsoDrain, named } = options;
   const omits = (given: readonly string[] | undefined, planned: readonly string[] = []): boolean =>
     given !== undefined && planned.some((value) => !given.includes(value));
   const differs = {
@@ -40,6 +42,8 @@ function otherSelection(saved: Request, options: PlanOptions): string | undefine
     tags: tags.some(({ key, value }) => !saved.tags.some((tag) => tag.key === key && tag.value === value)),
     aliases: omits(aliases, saved.aliases),
     adopt: omits(adopt, saved.adopt),
+    include: omits(include, saved.include),
+    alsoDrain: omits(alsoDrain, saved.alsoDrain),
     named: named && Object.entries(saved.named).some(([key, planned]) => omits(named[key] ?? [], planned)),
   };
   return Object.entries(differs).find(([, found]) => found)?.[0];

@@ -8,8 +8,8 @@ const STATE_PLACEHOLDER = 'STATE_FILE';
 
 /** The flags for the login, the context and the state that a suggested command needs to be the same run. */
 export function repeatedFlags(options: SweepOptions): string[] {
-  const { context, kubeconfig, state = [], managedIds = [] } = options;
-  const states = [...managedIds].length > 0 ? [...state, STATE_PLACEHOLDER] : state;
+  const { context, kubeconfig, state = [], managedIds = [], outlastingIds = [] } = options;
+  const states = [...managedIds, ...outlastingIds].length > 0 ? [...state, STATE_PLACEHOLDER] : state;
   const service = chosenService(options);
   const given = [
     ...Object.entries({ ...loginOf(options), context, kubeconfig }),

@@ -54,7 +54,7 @@ export function inEnvironment(
   options: SweepOptions,
   work: (environment: core.Environment, withContext: Operation['withContext']) => Promise<Report>,
 ): Promise<Report> {
-  const { veto, duringDestroy, network, state = [], managedIds = [] } = options;
+  const { veto, duringDestroy, network, state = [], managedIds = [], outlastingIds } = options;
   const contextName = contextNameOf(options);
   return operate(command, options, async ({ signal, onEvent, clock, consent, locate, elapsedMs, withContext }) => {
     const { readManagedIds } = await import('@unmoor/terraform');
@@ -63,10 +63,14 @@ export function inEnvironment(
     const refusal = refusalOf(command, provider, options);
     if (refusal) return refusal;
     const managed = new Set([...inState, ...managedIds]);
+    const outlasting = new Set(outlastingIds);
     const cluster = await withContext((context) => reachCluster(options, context));
     locate({ scope: { ...provider.scope, ...(network && { network }) }, context: contextName });
     const controls = { signal, onEvent, clock, veto, consent, spentMs: elapsedMs() };
     const flags = repeatedFlags(options);
-    return work({ ...controls, provider, cluster, contextName, flags, managed, duringDestroy }, withContext);
+    return work(
+      { ...controls, provider, cluster, contextName, flags, managed, outlasting, duringDestroy },
+      withContext,
+    );
   });
 }

@@ -7,6 +7,7 @@ export {
   groupBy,
   listSome,
   messageOf,
+  parseJson,
   networkLabel,
   objectId,
   reachable,
@@ -14,5 +15,6 @@ export {
   sortBy,
   unique,
 } from '@unmoor/core';
+export { checkLogin, checkName, requireApplied } from './terraform/module-checks.js';
 export { isSkipped } from './terraform/hook.js';
 export { whyNotWritable } from './writable.js';

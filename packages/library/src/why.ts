@@ -22,8 +22,8 @@ export async function why(ids: readonly string[], options: WhyOptions = {}): Pro
   });
 }
 
-/** The IDs that a Terraform or OpenTofu run failed to destroy, for {@link why}. Takes its output as it is. */
+/** The IDs that a tool failed to delete, for {@link why}. Takes its log as it is. */
 export async function readFailedIds(output: AsyncIterable<Uint8Array>, options: WhyOptions = {}): Promise<string[]> {
   const { idsFromErrors } = await import('@unmoor/terraform');
-  return idsFromErrors(await core.readText(output, "Terraform's output", MAX_OUTPUT_BYTES), cloudsOf(options));
+  return idsFromErrors(await core.readText(output, 'the log', MAX_OUTPUT_BYTES), cloudsOf(options));
 }

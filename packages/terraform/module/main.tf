@@ -5,10 +5,11 @@
 
 # Where the cluster is. Never taken from var.cluster: the sweep would depend on it, and could not run beside its deletion.
 locals {
-  vpc = try(
-    regex("^arn:[^:]+:ec2:(?P<region>[^:]+):(?P<account>[0-9]+):vpc/(?P<id>.+)$", try(var.network.vpc_arn, var.network.arn)),
-    { region = null, account = null, id = null },
-  )
+  vpcs = distinct(flatten([
+    for each in flatten([var.network]) :
+    try([regex("^arn:[^:]+:ec2:(?P<region>[^:]+):(?P<account>[0-9]+):vpc/(?P<id>.+)$", try(each.vpc_arn, each.arn))], [])
+  ]))
+  vpc = length(local.vpcs) == 1 ? local.vpcs[0] : { region = null, account = null, id = null }
 
   network_id = var.network_id != null ? var.network_id : local.vpc.id
   account    = var.account != null ? var.account : local.vpc.account
@@ -23,12 +24,15 @@ locals {
     "region"   = local.region
     "cluster"  = var.cluster_name
     "network"  = local.network_id
-  })
+    "stages"   = var.stages
 
-  drain_flags = merge(local.shared_flags, local.drain_options, {
+    # The sweep only reads whether the cluster is left frozen.
     "eks"        = coalesce(var.eks, local.cloud == "aws" && var.context == null)
     "kubeconfig" = var.kubeconfig
   })
+
+  drain_flags = merge(local.shared_flags, local.drain_options)
+  sweep_flags = merge(local.shared_flags, local.sweep_options)
 
   # Each EKS cluster in var.cluster, as REGION:ACCOUNT:cluster/NAME.
   eks_clusters = flatten([
@@ -40,11 +44,18 @@ locals {
 # Fails every plan on a machine without unmoor-hook, so that nobody finds out in the middle of a destroy.
 data "external" "hook" {
   program = ["unmoor-hook", "check"]
-  query   = { version = "2" }
+  query   = { version = "3" }
+}
+
+# Tries the hook's login, and fails the plan of a destroy whose applied settings would take more than these.
+data "external" "settings" {
+  program    = ["unmoor-hook", "check"]
+  query      = { drain = jsonencode(local.drain_flags), sweep = jsonencode(local.sweep_flags) }
+  depends_on = [data.external.hook]
 }
 
 resource "terraform_data" "sweep" {
-  input      = { flags = merge(local.shared_flags, local.sweep_options) }
+  input      = { flags = local.sweep_flags }
   depends_on = [var.network]
 
   # With an interpreter no shell is involved: this runs `unmoor-hook sweep`.
@@ -58,7 +69,7 @@ resource "terraform_data" "sweep" {
   lifecycle {
     precondition {
       condition     = local.network_id != null && local.account != null
-      error_message = "Set network_id and account, or pass as network a module that has the output vpc_arn."
+      error_message = "Set network_id and account, or pass as network one VPC, or one module that has the output vpc_arn."
     }
     precondition {
       condition     = local.fits_cloud

@@ -155,6 +155,30 @@ variable "containers" {
   }
 }
 
+variable "include" {
+  description = "Kinds to delete that are otherwise only reported: log-group."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for each in var.include : can(regex("\\S", each))])
+    error_message = "include must not have an empty entry."
+  }
+}
+
+variable "also_drain" {
+  description = "Custom resources that the drain deletes too, as KIND.GROUP. Their databases and buckets go with them."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for each in var.also_drain : can(regex("^[A-Za-z0-9]+[.][^ ]+$", each))])
+    error_message = "also_drain must be a list of KIND.GROUP."
+  }
+}
+
 variable "data" {
   description = "Whether volumes and other data may go: keep, delete or force. What is marked Retain always stays."
   type        = string
@@ -165,6 +189,37 @@ variable "data" {
     condition     = can(regex("^(keep|delete|force)$", var.data))
     error_message = "data must be \"keep\", \"delete\" or \"force\"."
   }
+}
+
+variable "other_states" {
+  description = "The files or directories of other states, relative to the root module. Their resources are spared too."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for each in var.other_states : can(regex("^[^/~ ]", each))])
+    error_message = "other_states must be a list of relative paths, since another machine may run the destroy."
+  }
+}
+
+variable "skip" {
+  description = "Kinds that are neither listed nor deleted, such as dns-record."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for each in var.skip : can(regex("\\S", each))])
+    error_message = "skip must not have an empty entry."
+  }
+}
+
+variable "strict" {
+  description = "Stop the destroy, before any change, if anything is undecided, unread, unhandled or holds the network."
+  type        = bool
+  default     = false
+  nullable    = false
 }
 
 variable "keep" {
@@ -237,12 +292,17 @@ locals {
     "profile"            = var.profile
     "role-arn"           = var.role_arn
     "os-cloud"           = var.os_cloud
+    "context"            = var.context
     "cluster-alias"      = var.cluster_aliases
     "adopt"              = var.adopt
     "dns-owner"          = var.dns_owners
     "dns-prefix"         = var.dns_prefixes
     "dns-suffix"         = var.dns_suffixes
+    "include"            = var.include
     "data"               = var.data
+    "other-state"        = var.other_states
+    "skip"               = var.skip
+    "strict"             = var.strict
     "keep"               = var.keep
     "min-age"            = var.min_age
     "max-deletions"      = var.max_deletions
@@ -252,8 +312,8 @@ locals {
   }
 
   drain_options = {
-    "context"       = var.context
     "trust-context" = var.trust_context
+    "also-drain"    = var.also_drain
   }
 
   sweep_options = {

@@ -1,4 +1,7 @@
 # The variables that say where the cluster is. Those that only set a flag are in options.tf.
+#
+# A destroy uses the values of the last apply. Its plan fails if those would take more than the configuration does now,
+# but under -refresh=false Terraform gives the module no way to know: apply a change before you destroy.
 
 variable "cloud" {
   description = "The cloud: aws or openstack. Default: aws if the network is a VPC, otherwise openstack."
@@ -91,5 +94,17 @@ variable "kubeconfig" {
   validation {
     condition     = var.kubeconfig == null || (can(regex("\\S", var.kubeconfig)) && !can(regex("^([/~\\\\]|[A-Za-z]:)", var.kubeconfig)))
     error_message = "kubeconfig must be a relative path, since another machine may run the destroy. Otherwise set KUBECONFIG there."
+  }
+}
+
+variable "stages" {
+  description = "Which of drain and sweep this state runs. With split states, drain where the add-ons are, and sweep where the cluster is."
+  type        = list(string)
+  default     = ["drain", "sweep"]
+  nullable    = false
+
+  validation {
+    condition     = length(var.stages) > 0 && alltrue([for each in var.stages : contains(["drain", "sweep"], each)])
+    error_message = "stages must have \"drain\", \"sweep\" or both."
   }
 }

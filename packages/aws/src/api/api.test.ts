@@ -270,6 +270,14 @@ describe('the check', () => {
         { name: 'AWS subnet', status: 'warn', detail: expect.stringContaining('ec2:DescribeSubnets') },
       ]),
     );
-    expect(calls.filter(({ action }) => !/^(Describe|List|Get|\/)/.test(action))).toEqual([]);
+    expect(calls.filter(({ action, params }) => !params.DryRun && !/^(Describe|List|Get|\/)/.test(action))).toEqual([]);
+  });
+
+  test('tries the rights to delete by dry runs', async () => {
+    answers.other = () => ec2Refusal('DryRunOperation', 412);
+    expect((await checkAws(options, context)).at(-1)).toMatchObject({ name: 'AWS deletions', status: 'ok' });
+    answers.DeleteVolume = () => ec2Refusal('UnauthorizedOperation', 403);
+    const detail = expect.stringContaining('ec2:DeleteVolume');
+    expect((await checkAws(options, context)).at(-1)).toMatchObject({ status: 'warn', detail });
   });
 });

@@ -1,3 +1,4 @@
+import type * as Logs from '@aws-sdk/client-cloudwatch-logs';
 import type * as Ec2 from '@aws-sdk/client-ec2';
 import type * as Efs from '@aws-sdk/client-efs';
 import type * as Eks from '@aws-sdk/client-eks';
@@ -77,6 +78,7 @@ export const SERVICES = {
     client: 'ElasticLoadBalancingV2Client',
     iamPrefix: 'elasticloadbalancing',
     reads: [
+      'DescribeListenerCertificates',
       'DescribeListeners',
       'DescribeLoadBalancerAttributes',
       'DescribeLoadBalancers',
@@ -92,6 +94,13 @@ export const SERVICES = {
     iamPrefix: 'iam',
     reads: ['GetInstanceProfile', 'ListInstanceProfiles'],
     writes: ['DeleteInstanceProfile', 'RemoveRoleFromInstanceProfile', 'TagInstanceProfile'],
+  },
+  logs: {
+    sdk: '@aws-sdk/client-cloudwatch-logs',
+    client: 'CloudWatchLogsClient',
+    iamPrefix: 'logs',
+    reads: ['DescribeLogGroups', 'ListTagsForResource'],
+    writes: ['DeleteLogGroup'],
   },
   route53: {
     sdk: '@aws-sdk/client-route-53',
@@ -116,6 +125,7 @@ interface Sdks {
   elb: typeof Elb;
   elbv2: typeof ElbV2;
   iam: typeof Iam;
+  logs: typeof Logs;
   route53: typeof Route53;
   sts: typeof Sts;
 }

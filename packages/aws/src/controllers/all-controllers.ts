@@ -15,6 +15,7 @@ import { groupRules } from './group-rules.js';
 import { karpenter } from './karpenter.js';
 import { listeners } from './listeners.js';
 import { loadBalancerController } from './load-balancer-controller.js';
+import { logs } from './logs.js';
 import { networkTies } from './network-ties.js';
 import { nodes } from './nodes.js';
 import { suspects } from './suspects.js';
@@ -36,6 +37,7 @@ const RECOGNISERS: readonly Controller[] = [
   efs,
   backups,
   externalDns,
+  logs,
   awsServices,
   networkTies,
 ];

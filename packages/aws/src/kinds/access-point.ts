@@ -5,6 +5,8 @@ import { unlessGone } from '../api/errors.js';
 import { HANDLE, KIND } from './names.js';
 import { present, required, toTagList, toTags } from './shapes.js';
 
+export const EFS_DRIVER = 'efs.csi.aws.com';
+
 export interface AccessPointDetails {
   /** The idempotency token that it was made with. */
   readonly token?: string;
@@ -28,6 +30,8 @@ export function accessPoints({ efs }: Aws): Kind<AccessPointDetails> {
     name: KIND.accessPoint,
     label: 'EFS access point',
     data: true,
+    optional: true,
+    drivers: [EFS_DRIVER],
     madeFor: ['PersistentVolumeClaim', 'PersistentVolume'],
     list: (context) =>
       efs.list('DescribeAccessPoints', {}, context, (page) =>

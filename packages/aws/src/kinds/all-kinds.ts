@@ -1,6 +1,7 @@
 import type { Kind } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { accessPoints } from './access-point.js';
+import { certificates } from './certificate.js';
 import { classicBalancers } from './classic-load-balancer.js';
 import { dnsRecords } from './dns-record.js';
 import { eksClusters } from './eks-cluster.js';
@@ -10,6 +11,7 @@ import { instanceProfiles } from './instance-profile.js';
 import { instances } from './instance.js';
 import { launchTemplates } from './launch-template.js';
 import { loadBalancers } from './load-balancer.js';
+import { logGroups } from './log-group.js';
 import { networkInterfaces } from './network-interface.js';
 import { internetGateways } from './network/internet-gateway.js';
 import { natGateways } from './network/nat-gateway.js';
@@ -43,6 +45,7 @@ export const KINDS: readonly ((aws: Aws) => Kind)[] = [
   snapshots,
   accessPoints,
   dnsRecords,
+  logGroups,
   eksClusters,
   endpointServices,
   vpcs,
@@ -56,4 +59,5 @@ export const KINDS: readonly ((aws: Aws) => Kind)[] = [
   routeTables,
   networkAcls,
   peerRules,
+  certificates,
 ];

@@ -40,6 +40,7 @@ export function dnsRecords(aws: Aws): Kind<RecordDetails> {
     name: KIND.dnsRecord,
     label: 'DNS record',
     outsideNetworks: true,
+    optional: true,
     blockedBy: BALANCERS,
     async list(context, named = {}, known = new Set()) {
       // Only the service that made a linked zone can change it.

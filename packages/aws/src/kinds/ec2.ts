@@ -1,5 +1,5 @@
 import type { Filter } from '@aws-sdk/client-ec2';
-import type { Context, Kind, Resource } from '@unmoor/core';
+import { isDenied, type Context, type Kind, type Resource } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { among } from './reading.js';
 import { chunks, toTagList } from './shapes.js';
@@ -43,5 +43,17 @@ export function filterable<Details>(
 export function ec2Stamp({ ec2 }: Aws): NonNullable<Kind['stamp']> {
   return async ({ id }, tags, context) => {
     await ec2.call('CreateTags', { Resources: [id], Tags: toTagList(tags) }, context);
+  };
+}
+
+/** `checkDelete` by EC2's dry run, which answers with an error either way. No resource has an ID of zeros. */
+export function dryRun(
+  prefix: string,
+  call: (id: string, context: Context) => Promise<unknown>,
+): NonNullable<Kind['checkDelete']> {
+  return async (resource, context) => {
+    await call(resource?.id ?? `${prefix}-${'0'.repeat(17)}`, context).catch((error: unknown) => {
+      if (isDenied(error)) throw error;
+    });
   };
 }

@@ -58,7 +58,6 @@ export function eksClusters(aws: Aws): Kind<EksDetails> {
       readEach(clusters, [], async ({ name, details }) => ({
         details: { ...details, endingNodeGroup: await findEndingNodeGroup(aws, name, context) },
       })),
-    remedy: () => 'delete that cluster',
   };
 }
 

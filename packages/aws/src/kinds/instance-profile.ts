@@ -47,6 +47,7 @@ export function instanceProfiles(aws: Aws): Kind<ProfileDetails> {
     label: 'instance profile',
     outsideNetworks: true,
     blockedBy: [KIND.instance, KIND.launchTemplate],
+    optional: true,
     madeFor: ['EC2NodeClass'],
     async list(context, _named, known) {
       const here = (profiles: readonly Profile[]): Profile[] =>

@@ -107,12 +107,6 @@ export function instances(aws: Aws): Kind<InstanceDetails> {
     },
     stamp: ec2Stamp(aws),
     monthlyCost: ({ machine, details }) => (machine?.running ? instancePrice(details?.type, details?.vCpus) : 0),
-    remedy({ tags }) {
-      const nodeGroup = tags['eks:nodegroup-name'];
-      const scalingGroup = tags['aws:autoscaling:groupName'];
-      if (nodeGroup) return `delete its node group ${nodeGroup}`;
-      return scalingGroup ? `delete its Auto Scaling group ${scalingGroup}` : 'terminate that instance';
-    },
   };
 }
 

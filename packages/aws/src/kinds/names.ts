@@ -12,6 +12,7 @@ export const KIND = {
   instanceProfile: 'instance-profile',
   launchTemplate: 'launch-template',
   loadBalancer: 'load-balancer',
+  logGroup: 'log-group',
   networkInterface: 'network-interface',
   rule: 'security-group-rule',
   securityGroup: 'security-group',

@@ -12,7 +12,7 @@ import {
 import type { Aws } from '../api/api.js';
 import { unlessGone } from '../api/errors.js';
 import { isControllersRule, makerOfGroup } from '../controllers/group-rules.js';
-import { EC2_PAGE, ec2Stamp, exactly, readByIds } from './ec2.js';
+import { dryRun, EC2_PAGE, ec2Stamp, exactly, readByIds } from './ec2.js';
 import { BALANCED_OBJECTS, BALANCERS, HANDLE, KIND } from './names.js';
 import { withPeerRules } from './peer-rule.js';
 import { present, required, toTags } from './shapes.js';
@@ -106,6 +106,9 @@ export function securityGroups(aws: Aws): Kind {
       await unlessGone(aws.ec2.call('DeleteSecurityGroup', { GroupId: id }, context), 'InvalidGroup.NotFound');
       return 'gone';
     },
+    checkDelete: dryRun('sg', (GroupId, context) =>
+      aws.ec2.call('DeleteSecurityGroup', { GroupId, DryRun: true }, context),
+    ),
     stamp: ec2Stamp(aws),
     remedy(group) {
       // The next run deletes it.

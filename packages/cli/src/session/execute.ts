@@ -2,11 +2,12 @@ import * as library from '@unmoor/library';
 import { messageOf } from '@unmoor/library/text';
 import { EXIT } from '../exit.js';
 import type { Invocation } from '../program.js';
+import { WITHOUT_HOOK } from '../render/failure.js';
 import { printable } from '../render/printable.js';
 import { watchInterrupts } from './interrupt.js';
 import { toOptions } from './options.js';
 import { checkOutputFiles } from './output-files.js';
-import { Presenter } from './presenter.js';
+import { isBrief, Presenter } from './presenter.js';
 import { Progress } from './progress.js';
 import { confirm, questionAbout } from './prompt.js';
 import { withoutSecrets } from './secrets.js';
@@ -15,12 +16,17 @@ import type { Session } from './session.js';
 /** Runs one command, and turns whatever it throws into one line and an exit code. */
 export async function execute(program: string, invocation: Invocation): Promise<number> {
   const { command, flags } = invocation;
-  const progress = new Progress(process.stderr, { verbose: flags.verbose, shared: command.forwardsSignals });
+  const progress = new Progress(process.stderr, {
+    verbose: flags.verbose,
+    shared: command.forwardsSignals,
+    brief: isBrief(invocation),
+  });
   const presenter = new Presenter(invocation, progress);
   try {
     return await command.run(openSession(invocation, progress, presenter));
   } catch (error) {
     progress.say(`${program}: ${messageOf(error)}`);
+    if (command.brief && process.env.UNMOOR_FLAGS !== undefined) progress.say(WITHOUT_HOOK);
     if (error instanceof library.UsageError) return EXIT.usage;
     const unexpected = flags.verbose && !(error instanceof library.UnmoorError);
     for (const line of unexpected ? stackOf(error) : []) progress.say(line);
@@ -33,7 +39,7 @@ export async function execute(program: string, invocation: Invocation): Promise<
 }
 
 function openSession({ command, flags, args }: Invocation, progress: Progress, presenter: Presenter): Session {
-  const options = toOptions(flags);
+  const options = toOptions(flags, { emptyLogin: command.name === 'apply' });
   if (options.regions && !command.flags.includes('all-regions')) {
     throw new library.UsageError(`${command.name} works in one region; give --region once`);
   }

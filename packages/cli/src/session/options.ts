@@ -11,13 +11,17 @@ const CONFLICTS: readonly (readonly string[])[] = [
   ['json', 'markdown'],
 ];
 
-/** Turns flags into the library's options, or throws a {@link UsageError} that names the flag. */
-export function toOptions(flags: FlagValues): AnyOptions {
+/**
+ * Turns flags into the library's options, or throws a {@link UsageError} that names the flag. With
+ * `emptyLogin`, a login flag may be empty, to set aside the one that a plan records.
+ */
+export function toOptions(flags: FlagValues, { emptyLogin = false } = {}): AnyOptions {
   const given = [...ALL_FLAGS].flatMap(([name, flag]) => {
     const value = flags[name];
     return value === undefined ? [] : { name, flag, value };
   });
-  for (const { name, flag, value } of given) refuseEmpty(name, flag, value);
+  const isLogin = ({ cloud, selector }: Flag): boolean => cloud !== undefined && !selector;
+  for (const { name, flag, value } of given) if (!(emptyLogin && isLogin(flag))) refuseEmpty(name, flag, value);
   refuseConflicts(flags);
   const named = given.flatMap(({ name, flag, value }) =>
     flag.selector ? [[name, [value].flat().map(String)] as const] : [],

@@ -1,14 +1,19 @@
 import type { Report } from '@unmoor/library';
 import { shellWord } from '@unmoor/library/text';
-import { exitCodeOf } from '../exit.js';
+import { EXIT, exitCodeOf } from '../exit.js';
 import type { Invocation } from '../program.js';
+import { renderFailure } from '../render/failure.js';
 import { renderMarkdown } from '../render/markdown.js';
 import { hasWork } from '../render/outline.js';
 import { printable, printableJson } from '../render/printable.js';
 import { styleOf } from '../render/style.js';
 import { renderText } from '../render/text.js';
+import { writeDetailFile } from './detail-file.js';
 import { writeOutputFile } from './output-files.js';
 import type { Progress } from './progress.js';
+
+export const isBrief = ({ command, flags }: Invocation): boolean =>
+  command.brief === true && !flags.verbose && !flags.check;
 
 /** Puts reports where the flags ask for them. */
 export class Presenter {
@@ -51,16 +56,31 @@ export class Presenter {
 
   readonly finish = async (report: Report): Promise<number> => {
     const { flags } = this.#invocation;
-    this.print(report);
+    const isTold = await this.#printBriefFailure(report);
+    if (!isTold) this.print(report);
     await this.savePlan(report);
     if (flags.html !== undefined) {
       const { renderHtml } = await import('../render/html/page.js');
       await writeOutputFile(flags.html, renderHtml(report));
     }
-    const nextStep = flags.json || flags.markdown ? undefined : this.#nextStep(report);
+    const nextStep = isTold || flags.json || flags.markdown ? undefined : this.#nextStep(report);
     if (nextStep) process.stdout.write(`${nextStep}\n`);
     return exitCodeOf(report, flags);
   };
+
+  /** Returns whether it did. Where the detail cannot be kept in a file, the whole report is printed instead. */
+  async #printBriefFailure(report: Report): Promise<boolean> {
+    const { command, flags } = this.#invocation;
+    const { kubeconfig, json, markdown } = flags;
+    if (!isBrief(this.#invocation) || (json ?? markdown) || exitCodeOf(report) === EXIT.ok) return false;
+    const detail = renderText(report, { ...styleOf({}, {}), verbose: true, kubeconfig });
+    const file = await writeDetailFile(command.name, detail);
+    if (file === undefined) return false;
+    this.#progress.stop();
+    this.printed = true;
+    process.stdout.write(renderFailure(report, command.name, file, kubeconfig));
+    return true;
+  }
 
   #nextStep(report: Report): string | undefined {
     const { command, flags } = this.#invocation;

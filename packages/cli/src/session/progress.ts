@@ -7,6 +7,8 @@ import { withoutSecrets } from './secrets.js';
 import { StatusLines } from './status-lines.js';
 
 export interface ProgressOptions {
+  /** Only the plan's tally, warnings and the heartbeat. */
+  readonly brief?: boolean;
   readonly verbose?: boolean;
   /** Another program writes to the same terminal, so nothing is redrawn and only real waits get a heartbeat. */
   readonly shared?: boolean;
@@ -79,7 +81,8 @@ export class Progress {
   }
 
   #lineFor(event: RunEvent): string | undefined {
-    const { verbose } = this.#options;
+    const { verbose, brief } = this.#options;
+    if (brief && !['plan', 'warning'].includes(event.type)) return undefined;
     switch (event.type) {
       case 'phase':
         return this.#status || event.phase === 'observe' || event.phase === this.#phase
@@ -99,7 +102,9 @@ export class Progress {
       case 'note':
       case 'warning':
         // The report repeats these, and in a dry run it follows at once.
-        return this.#acting || verbose ? `${event.type}: ${event.message}` : undefined;
+        return this.#acting || verbose || (brief && event.code === 'unread')
+          ? `${event.type}: ${event.message}`
+          : undefined;
       case 'debug':
         return verbose ? event.message : undefined;
       default:

@@ -4,12 +4,10 @@ import type { FlagValues } from '../flags.js';
 
 type Value = string | readonly string[];
 
+export type Query = Readonly<Record<string, Value>>;
+
 /** Reads flags that came as JSON, by name. Terraform can only send strings, so lists and switches come as those too. */
-export function flagsOf(
-  query: Readonly<Record<string, Value>>,
-  allowed: readonly string[],
-  source: string,
-): FlagValues {
+export function flagsOf(query: Query, allowed: readonly string[], source: string): FlagValues {
   const entries = Object.entries(query).flatMap(([key, given]) => {
     const flag = allowed.includes(key) ? ALL_FLAGS.get(key) : undefined;
     if (flag === undefined) throw new UsageError(`${source} has the key "${key}"; ${adviceFor(key, allowed)}`);

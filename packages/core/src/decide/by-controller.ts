@@ -5,10 +5,11 @@ import { sendsTraffic } from '../correlate/traffic.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import type { Kind } from '../model/provider.js';
 import type { Problem } from '../model/report.js';
-import type { Backing, Decision } from './case.js';
+import { isListedIn, lastingIds, type Backing, type Decision } from './case.js';
 import { wishFor } from './needed.js';
 import { objectsToDelete } from './tally.js';
 import { isUnfinished, keep, type Cause, type Keep, type Verdict } from './verdict.js';
+import { wishByProxy } from './wishes.js';
 
 /** Whether the object's controller would delete this resource along with the object. */
 export function goesWithObject({ finding, via }: Backing, verdict: Verdict | undefined): boolean {
@@ -98,7 +99,10 @@ export function risksOfDrain(decision: Decision): Problem[] {
 
 /** What is in the state that is being destroyed is about to go anyway, and its load balancer would block that. */
 function isDestroyed(finding: Finding, decision: Decision): boolean {
-  return decision.snapshot.mode.duringDestroy && !finding.kind.data && wishFor(finding, decision)?.cause === 'state';
+  const { managed } = decision.circumstances;
+  const isInDestroyedState = isListedIn(managed, finding) && !isListedIn(lastingIds(decision), finding);
+  const isNeededByOthers = wishByProxy(finding, decision) !== undefined;
+  return isInDestroyedState && !finding.kind.data && !isNeededByOthers && wishFor(finding, decision)?.cause === 'state';
 }
 
 /** The live objects that a rule was made for. The controller revokes it with the first of them to go. */

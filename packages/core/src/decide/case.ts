@@ -28,6 +28,10 @@ export interface Snapshot extends Correlation {
   /** The cluster's name, then its aliases. */
   readonly names: readonly string[];
   readonly inventory?: Inventory | undefined;
+  /** The kinds that the credentials may not list. */
+  readonly deniedKinds: ReadonlySet<string>;
+  /** The optional ones among those, which a destroy goes on without, each with the reason. They are no `failedKinds`. */
+  readonly forbidden: ReadonlyMap<string, string>;
   /** The API server did not answer at all. */
   readonly unreachable?: boolean | undefined;
   /** The inspected resources as their listing showed them. */
@@ -66,6 +70,8 @@ export interface Survey {
 /** What the run knows besides. Resources go by ID, objects by UID. */
 export interface Circumstances {
   readonly managed?: ReadonlySet<string> | undefined;
+  /** Those of the managed that the destroy under way leaves. */
+  readonly outlasting?: ReadonlySet<string> | undefined;
   /** The caller's vetoes, with their reasons. */
   readonly vetoed?: ReadonlyMap<string, string>;
   /** What was tried and will not work. */
@@ -128,4 +134,9 @@ export function namesOf({ cluster, aliases }: Request): string[] {
 /** The names that count as this resource's own cluster in this run. */
 export function ownNames(finding: Finding, { mode, names }: Snapshot): readonly string[] {
   return mode.named ? names : finding.clusters;
+}
+
+/** The managed IDs that are to go on existing. The state that is being destroyed must not block its own destroy. */
+export function lastingIds({ snapshot, circumstances }: Case): ReadonlySet<string> | undefined {
+  return snapshot.mode.duringDestroy ? circumstances.outlasting : circumstances.managed;
 }

@@ -5,11 +5,11 @@ import {
   idOf,
   isKnownNode,
   liesOutside,
-  remedyFor,
   type Finding,
 } from '../correlate/finding.js';
 import { holdsByName } from '../correlate/graph.js';
 import { isRunning } from '../correlate/traffic.js';
+import { adviceOn } from '../explain/advice.js';
 import type { Case, Decision } from './case.js';
 import { heldByNode } from './needed.js';
 import { keep, type Keep } from './verdict.js';
@@ -68,7 +68,7 @@ function heldBy(finding: Finding, user: Finding, decision: Decision): Keep | und
     return keep('shared', `${describe(holder)} of cluster ${holder.clusters.join(', ')} uses it`, because);
   }
   const what = evidenceOf(holder, 'foreign')?.detail;
-  const remedy = remedyFor(holder) ?? 'remove that first';
+  const remedy = adviceOn(holder, survey.lifeOf) ?? 'that has to go first';
   return keep('blocked', `${describe(holder)}${what ? `, ${what},` : ''} holds it; ${remedy}`, because);
 }
 

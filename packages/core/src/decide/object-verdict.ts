@@ -1,14 +1,15 @@
 import { firstOf } from '../collections.js';
 import type { Finding } from '../correlate/finding.js';
-import { objectId, type Dependent, type KubeObject } from '../model/object.js';
+import { objectId, type Dependent, type KubeObject, type ObjectName } from '../model/object.js';
 import { STAMP } from '../stamps.js';
-import { flagWith } from '../words.js';
-import type { Case } from './case.js';
+import { flagWith, plural } from '../words.js';
+import type { Case, Snapshot } from './case.js';
+import { leftOutBehind } from './coverage.js';
 import { HELD_FOR_LAST, stoppedByRun } from './timing.js';
 import { keep, undecided, type Keep, type Verdict } from './verdict.js';
 
 /** Why the user wants this object to stay, if they do. */
-export function markOn(object: KubeObject | Dependent, { survey }: Case): Keep | undefined {
+export function markOn(object: ObjectName & { readonly keptBy?: string }, { survey }: Case): Keep | undefined {
   if (object.keptBy !== undefined) return keep('marked', `${STAMP.keep} is set on ${object.keptBy}`);
   return survey.keeps.object(object) ? keep('marked', 'named by --keep') : undefined;
 }
@@ -22,22 +23,37 @@ export function judgeObject(object: KubeObject, behind: readonly Finding[], fact
     holdsData(object, behind, facts) ??
     ownsWhatStays(object, facts) ??
     notAllSeen(object, facts) ??
+    outsideRun(object, facts) ??
     namesUnseen(object, facts) ??
     stoppedByRun(object.uid, facts) ??
     notYet(object, facts) ?? { action: 'delete', reason }
   );
 }
 
-function holdsData({ storage, handles }: KubeObject, behind: readonly Finding[], { snapshot }: Case): Keep | undefined {
+function holdsData(object: KubeObject, behind: readonly Finding[], { snapshot }: Case): Keep | undefined {
+  const { storage, handles } = object;
   if (!storage) return undefined;
   const volume = handles?.[0] ?? 'its data';
   if (storage.imported) return keep('retained', `the cluster imported ${volume} and did not make it`);
   if (storage.reclaim === 'Retain') return keep('retained', `its policy is Retain, so ${volume} stays`);
   if (snapshot.request.data === 'keep') return keep('data', 'it holds data; --data delete would delete it');
-  const bound = storage.driver !== undefined || Boolean(handles?.length);
-  const covered = storage.driver !== undefined && snapshot.knowledge.storageDrivers?.includes(storage.driver);
-  if (!bound || covered || behind.length > 0) return undefined;
-  return keep('data', `its data is with ${storage.driver ?? 'an unknown driver'}, which unmoor cannot check`);
+  if (object.leftToController || behind.length > 0 || !hasUnknownDriver(object, snapshot)) return undefined;
+  const fix = storage.driver
+    ? `; ${flagWith('also-drain', `PersistentVolumeClaim.${storage.driver}`)} would leave it to that driver`
+    : '';
+  return keep('data', `its data is with ${storage.driver ?? 'an unknown driver'}, which unmoor cannot check${fix}`);
+}
+
+/** It is bound to storage that none of the provider's kinds covers. */
+export function hasUnknownDriver({ storage, handles }: KubeObject, { knowledge }: Snapshot): boolean {
+  if (storage?.driver !== undefined) return !knowledge.storageDrivers?.includes(storage.driver);
+  return storage !== undefined && Boolean(handles?.length);
+}
+
+/** Its controller would delete what the run was told to skip, or cannot see. */
+function outsideRun(object: KubeObject, { snapshot }: Case): Keep | undefined {
+  const kind = leftOutBehind(object, snapshot);
+  return kind && keep('skipped', `its controller would delete ${plural(kind.label)}, which this run does not read`);
 }
 
 /** The garbage collector deletes what has an owner reference to a deleted object. */

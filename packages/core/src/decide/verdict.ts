@@ -15,6 +15,7 @@ const UNFINISHED = {
   exempt: false,
   unproven: false,
   'out-of-scope': false,
+  skipped: false,
   refused: false,
   /** The evidence points both ways. */
   disputed: true,

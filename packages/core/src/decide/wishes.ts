@@ -3,15 +3,14 @@ import { firstOf } from '../collections.js';
 import { describe } from '../correlate/finding.js';
 import type { Resource } from '../model/resource.js';
 import { STAMP } from '../stamps.js';
-import type { Rule } from './case.js';
+import { lastingIds, type Rule } from './case.js';
 import type { KeepMatcher } from './keep-flag.js';
 import { keep, type Keep } from './verdict.js';
 
 export interface Wishes {
   readonly keeps: KeepMatcher;
-  readonly managed: ReadonlySet<string> | undefined;
-  /** The state is being destroyed, so what it has is about to go anyway, and must not block that. */
-  readonly duringDestroy: boolean;
+  /** What Terraform manages, and is not about to destroy. */
+  readonly lasting: ReadonlySet<string> | undefined;
 }
 
 type Named = Pick<Resource, 'id' | 'name' | 'handles' | 'tags'>;
@@ -22,18 +21,16 @@ export function namesOn({ id, name, handles = [], tags }: Named): string[] {
 }
 
 /** What someone has said to keep exactly this. */
-export function wishOn(thing: Named, { keeps, managed, duringDestroy }: Wishes): Keep | undefined {
+export function wishOn(thing: Named, { keeps, lasting }: Wishes): Keep | undefined {
   const { id, handles = [], tags } = thing;
   if (tags[STAMP.keep] !== undefined) return keep('marked', `is marked ${STAMP.keep}`);
   if (keeps.anyOf(namesOn(thing))) return keep('marked', 'is named by --keep');
-  return !duringDestroy && [id, ...handles].some((each) => managed?.has(each))
-    ? keep('state', "is in Terraform's state")
-    : undefined;
+  return [id, ...handles].some((each) => lasting?.has(each)) ? keep('state', "is in Terraform's state") : undefined;
 }
 
 /** Someone wants what would go with this resource, or what would not work without it. */
-export const wishByProxy: Rule = ({ resource, neededBy }, { snapshot, survey, circumstances }) => {
-  const wishes = { keeps: survey.keeps, managed: circumstances.managed, duringDestroy: snapshot.mode.duringDestroy };
+export const wishByProxy: Rule = ({ resource, neededBy }, facts) => {
+  const wishes = { keeps: facts.survey.keeps, lasting: lastingIds(facts) };
   const about = (subject: string, wish: Keep | undefined): Keep | undefined =>
     wish && keep(wish.cause, `${subject} ${wish.reason}`);
   // A part must not keep its whole for this: an address is kept so that it outlives its load balancer.

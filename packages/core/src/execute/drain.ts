@@ -51,7 +51,8 @@ export class Drain {
     const behind = (some: readonly KubeObject[]): Finding[] =>
       unique(some.flatMap((object) => outstandingBehind(object, decision)));
     const finalized = new Set(behind(accepted.filter(({ finalizers }) => finalizers?.length)));
-    const stuck = await this.#awaitGone(accepted, behind(accepted), finalized, graceMs);
+    const left = await this.#awaitGone(accepted, behind(accepted), finalized, graceMs);
+    const stuck = left.filter(({ leftToController }) => !leftToController);
     for (const object of accepted) if (!this.#isStopped(object)) this.#ledger.drained.add(object.uid);
     if (stuck.length === 0) return;
     const message = `no progress on ${listSome(stuck.map(objectId))} for ${formatDuration(graceMs)}, so unmoor took over`;

@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { unique } from '../collections.js';
 import { idOf } from '../correlate/finding.js';
 import { mayBeAnyClusters } from '../decide/namesakes.js';
-import { CloudError, ExpiredError, messageOf } from '../errors.js';
+import { CloudError, ExpiredError, isDenied, messageOf } from '../errors.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Context } from '../model/context.js';
 import type { Resource } from '../model/resource.js';
@@ -79,7 +79,7 @@ export class Guard {
           return latest.resources;
         latest = await reads.ask(change, this.#spacingMs()).catch((error: unknown) => {
           // What was denied may be another change's object.
-          if (error instanceof CloudError && error.failure === 'denied') return this.#read([change]);
+          if (isDenied(error)) return this.#read([change]);
           throw error;
         });
       }

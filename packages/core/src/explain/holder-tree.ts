@@ -1,8 +1,9 @@
 import { sortBy, unique } from '../collections.js';
-import { evidenceOf, remedyFor, type Finding } from '../correlate/finding.js';
+import { evidenceOf, type Finding } from '../correlate/finding.js';
 import { ownersOf } from '../correlate/owners.js';
 import type { LifeOf } from '../decide/life.js';
 import type { Holder } from '../model/report.js';
+import { adviceOn } from './advice.js';
 import { isLeakable } from './leaks.js';
 
 export interface Pruning {
@@ -10,11 +11,6 @@ export interface Pruning {
   isGone?(finding: Finding): boolean;
   /** Shows it only on the way to something that is not expected. */
   isExpected?(finding: Finding): boolean;
-}
-
-/** A subnet or a route table that nothing else holds is no news to anyone. */
-export function isPlainInfrastructure(finding: Finding): boolean {
-  return finding.kind.background === true && !evidenceOf(finding, 'foreign');
 }
 
 /** What keeps a resource from being deleted, directly. Parts come first, so that their wholes appear beneath them. */
@@ -47,13 +43,18 @@ export function holderTree(root: Finding, lifeOf: LifeOf, pruning: Pruning = {})
     path.delete(finding);
     const [cluster] = finding.clusters;
     const state = cluster === undefined ? 'unknown' : lifeOf([cluster], finding.resource.network).state;
-    return { ...holderOf(finding), cluster, clusterAlive: state === 'unknown' ? undefined : state === 'alive', heldBy };
+    return {
+      ...holderOf(finding, lifeOf),
+      cluster,
+      clusterAlive: state === 'unknown' ? undefined : state === 'alive',
+      heldBy,
+    };
   };
   // What frees the resource that was asked about is the tree itself.
   return { ...visit(root), remedy: undefined };
 }
 
-function holderOf(finding: Finding): Omit<Holder, 'heldBy'> {
+function holderOf(finding: Finding, lifeOf: LifeOf): Omit<Holder, 'heldBy'> {
   const { id, kind, name, network } = finding.resource;
   const subject = finding.whole ?? finding;
   const removable = isLeakable(subject) && subject.clusters.length === 1;
@@ -66,7 +67,9 @@ function holderOf(finding: Finding): Omit<Holder, 'heldBy'> {
     owners: ownersOf(finding),
     removable,
     remedy:
-      removable || finding.whole ? undefined : (wishToKeep(finding) ?? remedyFor(finding) ?? plainRemedy(finding)),
+      removable || finding.whole
+        ? undefined
+        : (wishToKeep(finding) ?? adviceOn(finding, lifeOf) ?? plainRemedy(finding)),
   };
 }
 
@@ -80,5 +83,5 @@ function plainRemedy(finding: Finding): string | undefined {
   if (finding.leaving) return 'wait: the cloud is removing it';
   if (finding.controller === undefined || evidenceOf(finding, 'exempt')) return undefined;
   if (finding.clusters.length > 0) return 'several clusters use it; remove it once none does';
-  return `${finding.controller} made it, but it names no cluster; tear its cluster down, or delete it by hand`;
+  return `${finding.controller} made it, but it names no cluster; tear its cluster down, or delete it by hand once that is gone`;
 }

@@ -21,6 +21,10 @@ export interface Cluster {
   readFreeze?(context: Context): Promise<string | undefined>;
   /** The changes that `freeze`, and `pause` and `drain` for these objects, would make besides deleting them. Only reads. */
   preview?(objects: readonly KubeObject[], context: Context): Promise<Mutation[]>;
+  /** The same cluster, whose inventory also has the objects of these kinds, named as `KIND.GROUP`, to drain. */
+  including?(kinds: readonly string[]): Cluster;
+  /** What the credentials are known to lack in order to freeze the cluster and drain these objects. Only reads. */
+  missingRights?(objects: readonly KubeObject[], context: Context): Promise<string[]>;
   /** Rejects with a {@link UsageError} if a change would fail for a local reason, such as an unwritable directory. */
   checkReady?(context: Context): Promise<void>;
   /**

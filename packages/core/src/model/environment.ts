@@ -21,6 +21,8 @@ export interface Environment extends Controls {
   readonly flags?: readonly string[];
   /** The IDs that Terraform manages. None is deleted or stamped. */
   readonly managed?: ReadonlySet<string>;
+  /** Those of them that the destroy under way leaves, since they are in other states. */
+  readonly outlasting?: ReadonlySet<string>;
   readonly veto?: Veto;
   readonly consent?: Consent;
   /** How much of the request's timeout has gone already, as on logging in. */

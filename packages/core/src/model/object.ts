@@ -48,6 +48,8 @@ export interface KubeObject extends ObjectName {
   readonly drain?: 'delete' | 'last' | 'follow';
   /** The UID of the object whose deletion takes this one along: a Gateway, a claim, a NodePool. They share one fate. */
   readonly parent?: string;
+  /** It is drained only because `--also-drain` names it. unmoor cannot see its resources, so it waits for its controller. */
+  readonly leftToController?: boolean;
   /** It no longer asks for a cloud resource, so it holds none: a Service that was changed to ClusterIP. */
   readonly idle?: boolean;
   /** The objects that it refers to and cannot work without, such as a pool's node class. They stay if it does. */
@@ -82,8 +84,12 @@ export interface Inventory {
   readonly namespaces?: readonly string[];
   /** One message for each listing that failed. */
   readonly failures?: readonly string[];
+  /** Those of the failures that are denials, and so will not pass. */
+  readonly denials?: readonly string[];
   /** Objects that may stand for cloud resources which unmoor does not handle (ACK, Crossplane). Reported as kept. */
-  readonly bystanders?: readonly (ObjectName & { readonly reason: string })[];
+  readonly bystanders?: readonly (ObjectName & { readonly reason: string; readonly keptBy?: string })[];
+  /** The kinds of such objects that could not be listed. */
+  readonly unlistedOperators?: readonly string[];
 }
 
 /** `Kind/namespace/name`, or `Kind/name` for a cluster-scoped object. */

@@ -34,6 +34,12 @@ export interface Kind<Details = unknown> {
   readonly background?: boolean;
   /** It goes only when named by this selector. Unless it is, a denied listing of it is a note, not a problem. */
   readonly selector?: string;
+  /** No network waits for it, so a destroy goes on with a warning where it may not be listed. */
+  readonly optional?: boolean;
+  /** It is only reported, unless `--include` names it. A failed listing is then a note. */
+  readonly optIn?: boolean;
+  /** The only storage drivers that make it. Default: any. */
+  readonly drivers?: readonly string[];
   /** The kinds that can use it, or that it hangs off. If one of them cannot be listed, it stays. */
   readonly blockedBy?: readonly string[];
   /** The kinds of object whose controllers delete it. If it cannot be listed, those are not drained. */
@@ -72,6 +78,11 @@ export interface Kind<Details = unknown> {
    * A kind without this method is never deleted.
    */
   delete?(resource: Resource<Details>, context: DeleteContext<Details>): Promise<'gone' | 'pending'>;
+  /**
+   * Rejects with a `denied` {@link CloudError} if the deletion would be. Only where the cloud can tell without deleting.
+   * Without a resource, it asks about one that does not exist.
+   */
+  checkDelete?(resource: Resource<Details> | undefined, context: Context): Promise<void>;
   /** Sets these tags and leaves the others. */
   stamp?(resource: Resource<Details>, tags: Tags, context: Context): Promise<void>;
   /** Takes it off what it is attached to, and changes nothing else. Repeatable. Needed for `exposed` evidence. */

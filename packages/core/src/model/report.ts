@@ -57,6 +57,7 @@ const message = z.object({
   message: z.string(),
   id: z.string().optional(),
   code: z.string().optional().describe('What kind of message it is, as one word. New words may appear.'),
+  command: z.string().optional().describe("On a hook's problem: a command that gets past it."),
 });
 
 const change = z.object({ action: z.string(), kind: z.string(), id: z.string(), detail: z.string().optional() });

@@ -30,6 +30,14 @@ export const requestSchema = z.strictObject({
   assumeDead: z.boolean().optional(),
   /** The IDs of resources that the user vouches for as the cluster's. */
   adopt: z.array(text).optional(),
+  /** Kinds of resource that are neither listed nor deleted. */
+  skip: z.array(text).optional(),
+  /** Kinds of resource that are otherwise only reported. */
+  include: z.array(text).optional(),
+  /** More kinds of object for a teardown to delete, as `KIND.GROUP`. Their finalizers are never stripped. */
+  alsoDrain: z.array(text).optional(),
+  /** Refuse a plan that leaves anything undecided, unread or unhandled, or a holder of the network. */
+  strict: z.boolean().optional(),
   /** When given, it holds in every form of run. Its default holds only in a sweep of a live cluster. */
   minAgeMs: duration.default(600_000),
   /** Records in a saved plan that `minAgeMs` was given. */

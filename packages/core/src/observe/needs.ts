@@ -1,6 +1,6 @@
 import { describe } from '../correlate/finding.js';
 import { wishOn, type Wishes } from '../decide/wishes.js';
-import { CloudError, messageOf } from '../errors.js';
+import { isDenied, messageOf } from '../errors.js';
 import type { Context } from '../model/context.js';
 import type { Kind } from '../model/provider.js';
 import type { Resource } from '../model/resource.js';
@@ -19,7 +19,7 @@ export async function withNeeds(
     } catch (error) {
       rethrowIfFinal(error, context);
       const message = messageOf(error);
-      if (!(error instanceof CloudError && error.failure === 'denied')) return { ...resource, unreadable: message };
+      if (!isDenied(error)) return { ...resource, unreadable: message };
       // A policy that was written for an earlier release does not allow this read.
       context.emit({ type: 'note', message: `what ${describe({ kind, resource })} needs is not kept: ${message}` });
       return resource;

@@ -3,6 +3,7 @@ import { buildCorrelation, type Observations } from '../correlate/correlate.js';
 import { carriesName, evidenceOf, liesOutside, type Finding } from '../correlate/finding.js';
 import type { Memory } from '../correlate/memory.js';
 import { namesOf, type Snapshot } from '../decide/case.js';
+import { kindsToList } from '../decide/coverage.js';
 import { keepMatcher } from '../decide/keep-flag.js';
 import { isOfAnyCluster } from '../decide/life.js';
 import { mayBeAnyClusters } from '../decide/namesakes.js';
@@ -23,16 +24,20 @@ import { rethrowIfFinal } from './retry.js';
 /** Looks at the cloud, and then at the cluster: in that order, a resource that was just made has its object. */
 export async function takeSnapshot(
   request: Request,
-  { provider, cluster, managed, duringDestroy = false }: Environment,
+  { provider, cluster, managed, outlasting, duringDestroy = false }: Environment,
   memory: Memory,
   context: Context,
 ): Promise<Snapshot> {
-  const { network, named } = request;
   const takenAt = context.clock.now();
-  const kinds = provider.kinds.filter(({ background }) => !background || network !== undefined);
-  const { resources: listed, failedKinds } = await listKinds(kinds, context, named, new Set(memory.keys()));
-  const wishes = { keeps: keepMatcher(request.keep, provider), managed, duringDestroy };
-  const resources = await withNeeds(listed, kinds, wishes, context);
+  const kinds = kindsToList(request, provider.kinds);
+  const listing = await listKinds(kinds, context, request.named, new Set(memory.keys()));
+  const { deniedKinds } = listing;
+  const isExcused = ([name]: readonly [string, string]): boolean =>
+    duringDestroy && deniedKinds.has(name) && kinds.some((kind) => kind.name === name && kind.optional);
+  const forbidden = new Map([...listing.failedKinds].filter(isExcused));
+  const failedKinds = new Map([...listing.failedKinds].filter(([name]) => !forbidden.has(name)));
+  const wishes = { keeps: keepMatcher(request.keep, provider), lasting: duringDestroy ? outlasting : managed };
+  const resources = await withNeeds(listing.resources, kinds, wishes, context);
   const drains = request.operation === 'teardown';
   const { inventory, unreachable } = cluster ? await readCluster(cluster, context, { forDrain: drains }) : {};
   const names = namesOf(request);
@@ -44,7 +49,7 @@ export async function takeSnapshot(
   };
   const clockOffsetMs = provider.clockOffsetMs?.() ?? 0;
   const { scope } = provider;
-  const frame = { request, scope, mode, names, inventory, unreachable, takenAt, clockOffsetMs };
+  const frame = { request, scope, mode, names, inventory, unreachable, takenAt, clockOffsetMs, forbidden, deniedKinds };
   const inspected = await correlateInDetail(
     { ...selectionIn(request), knowledge: provider, resources, failedKinds, objects: inventory?.objects, memory },
     (correlation) => whatMatters({ ...frame, ...correlation }),

@@ -1,3 +1,4 @@
+import { faultInKinds } from '../decide/coverage.js';
 import { UsageError } from '../errors.js';
 import { validate } from '../input/validate.js';
 import type { Environment } from '../model/environment.js';
@@ -5,11 +6,15 @@ import { requestSchema, type Request, type RequestInput } from '../model/request
 
 /** Fills in the defaults of a new request. A field that 0.1.0 does not know is written only when it is given. */
 export function parseRequest(input: RequestInput): Request {
-  const { assumeDead, adopt, ...request } = validate(requestSchema, input, 'options');
+  const { assumeDead, adopt, skip, include, alsoDrain, strict, ...request } = validate(requestSchema, input, 'options');
   return {
     ...request,
     ...(assumeDead && { assumeDead }),
     ...(adopt?.length && { adopt }),
+    ...(skip?.length && { skip }),
+    ...(include?.length && { include }),
+    ...(alsoDrain?.length && request.operation === 'teardown' && { alsoDrain }),
+    ...(strict && { strict }),
     ...(input.minAgeMs !== undefined && { explicitMinAge: true }),
   };
 }
@@ -17,7 +22,11 @@ export function parseRequest(input: RequestInput): Request {
 /** Checks that a request makes sense, and fills in its defaults. */
 export function checkRequest(input: RequestInput, environment: Environment): Request {
   const request = validate(requestSchema, input, 'options');
-  const fault = faultInSelection(request, environment.cluster !== undefined) ?? faultForProvider(request, environment);
+  const fault =
+    faultInSelection(request, environment.cluster !== undefined) ??
+    faultForProvider(request, environment) ??
+    faultInKinds(request, environment.provider.kinds) ??
+    (request.alsoDrain && !environment.cluster?.including ? 'this cluster cannot honour --also-drain' : undefined);
   if (fault !== undefined) throw new UsageError(fault);
   return request;
 }

@@ -50,9 +50,9 @@ export function confirmedAt({ orphanedAt }: RunState, id: string): number {
 
 function circumstancesOf(state: RunState, { life }: Survey): Circumstances {
   const { failed, unstamped, drained } = state.ledger;
-  const { managed } = state.environment;
+  const { managed, outlasting } = state.environment;
   const goingDown = state.destroy && isGoingDown(state.destroy, life);
-  return { managed, failed, unstamped, drained, goingDown, vetoed: vetoedIn(state), ...state.bounds };
+  return { managed, outlasting, failed, unstamped, drained, goingDown, vetoed: vetoedIn(state), ...state.bounds };
 }
 
 function haltOn(facts: Case, state: RunState): Keep | undefined {

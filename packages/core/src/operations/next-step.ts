@@ -13,12 +13,12 @@ import type { RunState } from './run-state.js';
 
 /** The first of these that has work to do: stamp, drain, delete resources, strip finalizers. */
 export function nextStep({ ledger }: RunState, decision: Decision): Step | undefined {
-  const objects = objectsToDelete(decision).map(({ uid }) => uid);
+  const objects = objectsToDelete(decision);
   const steps: Step[] = [
     { type: 'stamp', keys: dueStamps(decision, ledger).map(([finding]) => idOf(finding)) },
-    { type: 'drain', keys: objects.filter((uid) => !ledger.drained.has(uid)) },
+    { type: 'drain', keys: objects.map(({ uid }) => uid).filter((uid) => !ledger.drained.has(uid)) },
     { type: 'delete', keys: resourcesToDelete(decision).map(idOf) },
-    { type: 'release', keys: objects },
+    { type: 'release', keys: objects.filter(({ leftToController }) => !leftToController).map(({ uid }) => uid) },
   ];
   return steps.find(({ keys }) => keys.length > 0);
 }
@@ -47,6 +47,12 @@ export function awaitedBy(state: RunState, decision: Decision, listedKinds: read
     const pauseMs = due.reduce((one, other) => Math.min(one, other)) - takenAt;
     return { what: 'a second look at orphans of unknown age', parts: new Map(), pauseMs };
   }
+  // A database takes many minutes to go, and nothing shows its progress, so only the deadline ends this wait.
+  const handedOver = objectsToDelete(decision)
+    .filter(({ leftToController }) => leftToController)
+    .map((object) => [object.uid, objectId(object)] as const);
+  const finalizing = upToGrace('their controllers to delete what --also-drain names', new Map(handedOver));
+  if (finalizing) return { ...finalizing, patienceMs: undefined };
   if (state.destroy) {
     const destroy = upToGrace('the cluster to go down', leftToDestroy(decision));
     return destroy && { ...destroy, moved: survey.life.signs.some(({ ending }) => ending) };

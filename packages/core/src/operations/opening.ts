@@ -5,17 +5,22 @@ import { decide } from '../decide/policy.js';
 import { takeSurvey } from '../decide/survey.js';
 import { hasDeletions, hasStamps, objectsToDelete } from '../decide/tally.js';
 import { keep } from '../decide/verdict.js';
+import { caveatsOn } from '../decide/coverage.js';
+import { strictObjection } from '../decide/strict.js';
+import { caveatsOnObjects } from '../decide/unhandled.js';
 import { UsageError } from '../errors.js';
 import type { Context } from '../model/context.js';
 import type { Provider } from '../model/provider.js';
 import { readNetworkNames } from '../observe/network-names.js';
 import { withRetries } from '../observe/retry.js';
+import { readReported } from '../observe/reported.js';
 import { takeSnapshot } from '../observe/snapshot.js';
 import { EMPTY_JOURNAL, record } from '../report/journal.js';
 import { remarksOn } from '../report/remarks.js';
 import { STAMP } from '../stamps.js';
 import { listSome } from '../words.js';
 import { excessIn, makePlan } from './judge.js';
+import { missingRights } from './rights.js';
 import { cutShort, withProblem, type RunState } from './run-state.js';
 
 /** How a run begins. It may go on only if there is a `plan`. */
@@ -28,19 +33,22 @@ export interface Opening {
 /** Takes the first listing, runs the safety checks and makes the plan. Changes nothing. */
 export async function open(start: RunState, context: Context): Promise<Opening> {
   const { environment } = start;
-  const { provider, cluster, consent } = environment;
+  const { provider, consent, duringDestroy } = environment;
   const { account, network, operation } = start.request;
   if (account !== undefined && account !== provider.scope.account) {
     const refusal = `the credentials are for ${provider.scope.account}, not for --account ${account}; log in to that one`;
     return { state: start, refusal };
   }
   context.emit({ type: 'phase', phase: 'observe' });
-  const drained = operation === 'teardown' ? cluster : undefined;
+  const drained = operation === 'teardown' ? environment.cluster : undefined;
   if (consent) await drained?.checkReady?.(context);
   const networkId = network && (await withRetries(context, () => findNetwork(network, provider, context)));
   const request = networkId ? { ...start.request, network: networkId } : start.request;
 
-  const snapshot = await takeSnapshot(request, environment, start.memory, context);
+  const [snapshot, reported] = await Promise.all([
+    takeSnapshot(request, environment, start.memory, context),
+    readReported(request, environment, context),
+  ]);
   const isStamped = snapshot.graph.findings.some(({ resource }) => resource.tags[STAMP.network] === network);
   if (network !== undefined && networkId === undefined && !isStamped) {
     const { region, account: own } = provider.scope;
@@ -49,16 +57,29 @@ export async function open(start: RunState, context: Context): Promise<Opening> 
   const survey = takeSurvey(snapshot);
   const remarks = remarksOn({ snapshot, survey, circumstances: {} });
   const { state: planned, plan } = await makePlan({ ...start, request }, { snapshot, survey });
-  const state = { ...planned, journal: record(EMPTY_JOURNAL, plan) };
+  const state = { ...planned, journal: record(EMPTY_JOURNAL, plan), reported: reported.items };
+  const unread = new Map([...snapshot.forbidden, ...reported.unread]);
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
   for (const remark of remarks) context.emit({ type: 'note', ...remark });
   const objection = checkSafety(plan, ambiguousName(plan) && (await readNetworkNames(provider, context)));
+  const laxity =
+    request.strict && objection?.type !== 'refusal' ? strictObjection(plan, [...unread.keys()]) : undefined;
+  if (laxity !== undefined) return { state, refusal: laxity };
   if (objection) return stopAt(objection, plan, state, context);
-  for (const risk of risksOfDrain(plan)) context.emit({ type: 'warning', ...risk });
+  for (const note of [
+    ...caveatsOn(request, unread, provider.kinds),
+    ...caveatsOnObjects(plan),
+    ...risksOfDrain(plan),
+  ]) {
+    context.emit({ type: note.code === 'caveat' ? 'note' : 'warning', ...note });
+  }
   // The plan stays in the report, for the user to see what it is that is too much.
   const refusal = excessIn(state);
   if (refusal !== undefined) return { state, refusal };
   try {
+    const asksFirst = drained && consent && (duringDestroy === true || request.strict === true);
+    const lacking = asksFirst ? await missingRights(plan, drained, context) : [];
+    if (lacking.length > 0) return { state: withProblem(state, `nothing was changed, since ${lacking.join('; ')}`) };
     const changes = await drained?.preview?.(objectsToDelete(plan), context);
     return { state: { ...state, journal: { ...state.journal, changes } }, plan };
   } catch (error) {

@@ -31,10 +31,18 @@ export interface RunState {
   /** Set in the sweep stage of a destroy. */
   readonly destroy?: DestroyProgress | undefined;
   readonly steppedAside?: boolean;
+  /** The cluster's resources of the kinds that are only reported. */
+  readonly reported?: Report['items'];
 }
 
 export function initialState(request: Request, given: Environment): RunState {
-  const environment = { ...given, managed: new ManagedIds([...(given.managed ?? [])], given.provider) };
+  const { provider, managed = [], outlasting = [] } = given;
+  const environment = {
+    ...given,
+    cluster: request.alsoDrain ? given.cluster?.including?.(request.alsoDrain) : given.cluster,
+    managed: new ManagedIds([...managed, ...outlasting], provider),
+    outlasting: new ManagedIds([...outlasting], provider),
+  };
   return {
     ...{ request, environment, ledger: EMPTY_LEDGER, journal: EMPTY_JOURNAL, problems: [] },
     ...{ memory: new Map(), vetoes: new Map(), orphanedAt: new Map(), counted: new Set(), bounds: {} },

@@ -48,8 +48,8 @@ export function scan(sources: readonly ScanSource[], options: ScanOptions = {}):
 async function scanRegion(source: ScanSource, context: Context): Promise<RegionScan> {
   const provider = await source.connect(context);
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
-  // What goes only when it is named carries no cluster's name, so a scan has nothing to say of it.
-  const kinds = provider.kinds.filter(({ background, selector }) => !background && selector === undefined);
+  // What goes only when it is asked for is no leak that a sweep would remove.
+  const kinds = provider.kinds.filter(({ background, optIn, selector }) => !background && !optIn && !selector);
   const [listing, networkNames] = await Promise.all([listKinds(kinds, context), readNetworkNames(provider, context)]);
   const inspected = await correlateInDetail(
     { knowledge: provider, ...listing },

@@ -35,7 +35,7 @@ test('names a foreign holder with its remedy, and says when a cluster is alive',
     node('n'),
   ]);
   expect((await why(['subnet'], world)).holders[0].heldBy).toMatchObject([
-    { id: 'db', what: 'an RDS database', remedy: 'delete the database', removable: false },
+    { id: 'db', what: 'an RDS database', remedy: 'if its owner agrees, delete the database', removable: false },
     { id: 'leak', clusterAlive: true, removable: true },
   ]);
 });

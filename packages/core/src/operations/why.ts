@@ -23,7 +23,7 @@ export function why(ids: readonly string[], options: ReadOptions & { readonly pr
   return ask(options, async (context, notes) => {
     if (ids.length === 0)
       throw new UsageError('nothing to explain; give the ID of a network, subnet or security group');
-    const listing = await listKinds(kindsThatCanHold(kinds), context);
+    const listing = await listKinds(kindsThatCanHold(kinds), context, {}, new Set(ids));
     const inspected = await correlateInDetail(
       { knowledge: provider, ...listing },
       (correlation) => {

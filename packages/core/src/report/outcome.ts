@@ -54,7 +54,8 @@ function hindranceTo(
     return keep('waiting', [refusal ?? 'the run ended before it was gone', ...(remedy ? [remedy] : [])].join('; '));
   }
   if (finding) return keep('disputed', 'it changed during the run, and is no longer proven to be ours');
-  const listed =
-    item.uid === undefined ? !snapshot.failedKinds.has(item.kind) : snapshot.inventory?.listedKinds.includes(item.kind);
+  const { failedKinds, forbidden, inventory } = snapshot;
+  const isUnread = failedKinds.has(item.kind) || forbidden.has(item.kind);
+  const listed = item.uid === undefined ? !isUnread : inventory?.listedKinds.includes(item.kind);
   return listed ? undefined : keep('unreadable', 'the last listing failed, so it is not known to be gone');
 }

@@ -1,8 +1,7 @@
-import { isListedIn, type Decision } from '../decide/case.js';
 import type { Ledger } from '../execute/ledger.js';
-import { holderTree, isPlainInfrastructure } from '../explain/holder-tree.js';
+import { networkHolders } from '../explain/network-holders.js';
 import type { Environment } from '../model/environment.js';
-import type { Holder, Problem, Report } from '../model/report.js';
+import type { Problem, Report } from '../model/report.js';
 import type { Request } from '../model/request.js';
 import { createReport } from './create.js';
 import { unhandledObjectItems, itemsOf } from './items.js';
@@ -24,6 +23,7 @@ interface Run {
   readonly journal: Journal;
   readonly problems: readonly string[];
   readonly steppedAside?: boolean;
+  readonly reported?: Report['items'];
 }
 
 /** The plan of a run that has changed nothing yet, or the report of one that has. */
@@ -50,6 +50,8 @@ export function reportOn(run: Run, ending: Ending): Report {
   const items = itemsOf(entries, (more) => commandRepeating(request, provider.scope, [...flags, ...more]));
   const hasWork = !carriedOut && entries.some(({ item }) => item.action === 'delete' || item.stamps);
   const networkName = request.network && latest?.snapshot.graph.get(request.network)?.resource.name;
+  const gone = carriedOut ? ledger.gone : undefined;
+  const network = latest && refusal === undefined ? networkHolders(latest, { gone }) : undefined;
   const finished = hasWork ? 'planned' : 'clean';
   return createReport(
     {
@@ -58,13 +60,13 @@ export function reportOn(run: Run, ending: Ending): Report {
       outcome: refusal !== undefined ? 'refused' : problems.length > 0 ? 'incomplete' : finished,
       context: environment.cluster && (contextName ?? ''),
       request,
-      items: [...items, ...(latest ? unhandledObjectItems(latest) : [])],
+      items: [...items, ...(run.reported ?? []), ...(latest ? unhandledObjectItems(latest) : [])],
       undecided: items.filter(({ undecided }) => undecided).length,
       changes: journal.changes,
       problems: refusal === undefined ? problems : [{ message: refusal }],
       notes: [...(ending.notes ?? []), ...unlisted(true)],
       seenClusters: journal.seenClusters,
-      holders: latest && refusal === undefined ? stillHolding(latest, ledger, carriedOut) : undefined,
+      holders: network && [network],
       steppedAside: run.steppedAside ? true : undefined,
     },
     clock,
@@ -73,17 +75,4 @@ export function reportOn(run: Run, ending: Ending): Report {
 
 function toProblems(messages: Iterable<string>): Problem[] {
   return [...messages].map((message) => ({ message }));
-}
-
-/** What holds the network once the plan is through, apart from what Terraform will remove by itself. */
-function stillHolding(decision: Decision, { gone }: Ledger, carriedOut: boolean): Holder[] | undefined {
-  const { snapshot, survey, resources, circumstances } = decision;
-  const network = snapshot.request.network === undefined ? undefined : snapshot.graph.get(snapshot.request.network);
-  if (!network) return undefined;
-  const tree = holderTree(network, survey.lifeOf, {
-    isGone: (finding) => (carriedOut ? gone.has(finding.resource.id) : resources.get(finding)?.action === 'delete'),
-    isExpected: (finding) =>
-      isListedIn(circumstances.managed, finding.whole ?? finding) || isPlainInfrastructure(finding),
-  });
-  return [tree];
 }

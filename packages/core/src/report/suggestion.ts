@@ -26,12 +26,16 @@ export function commandRepeating(request: Request, scope: Scope, more: readonly 
     'min-age': request.explicitMinAge ? [formatDuration(request.minAgeMs)] : [],
     'max-deletions': maxDeletions === undefined ? [] : [String(maxDeletions)],
     adopt: request.adopt ?? [],
+    skip: request.skip ?? [],
+    include: request.include ?? [],
+    'also-drain': request.alsoDrain ?? [],
   };
   const switches = {
     '--include-unproven': includeUnproven,
     '--trust-context': trustContext,
     '--disable-protection': request.disableProtection,
     '--assume-dead': assumeDead,
+    '--strict': request.strict,
   };
   return [
     commandFor(operation, cluster, { ...scope, network }, undefined),

@@ -33,7 +33,10 @@ export function mayStandForMore(group: string): boolean {
 
 /** The operator that is known to make a cloud resource for each object of this kind. */
 export function operatorOf({ group, categories }: Pick<ServedKind, 'group' | 'categories'>): string | undefined {
-  const operator = CLOUD_OPERATORS.find(({ groupSuffix }) => group.endsWith(groupSuffix));
+  // A `core` group has the operator's own settings.
+  const operator = /(^|\.)core\./.test(group)
+    ? undefined
+    : CLOUD_OPERATORS.find(({ groupSuffix }) => group.endsWith(groupSuffix));
   return operator?.name ?? (categories.includes('managed') ? 'Crossplane' : undefined);
 }
 

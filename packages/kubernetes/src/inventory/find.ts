@@ -4,6 +4,7 @@ import { hasStatus } from '../api/errors.js';
 import { INGRESS, NAMESPACE, NODE } from '../api/kinds.js';
 import type { ApiKind, Manifest } from '../api/manifest.js';
 import { SOURCES, takeInventory } from './inventory.js';
+import type { Source } from './source.js';
 
 const INGRESS_GROUP = 'IngressGroup';
 
@@ -18,16 +19,23 @@ export class Finder {
   }
 
   /** An `IngressGroup` stands for its members. */
-  async find(names: readonly ObjectName[], context: Context): Promise<KubeObject[]> {
+  async find(names: readonly ObjectName[], context: Context, sources = SOURCES): Promise<KubeObject[]> {
     const distinct = new Map(names.map((name) => [objectId(name), name]));
     const byKind = groupBy(distinct.values(), ({ kind }) => kind);
-    const found = await Promise.all([...byKind].map(([kind, ofKind]) => this.#findOfKind(kind, ofKind, context)));
+    const found = await Promise.all(
+      [...byKind].map(([kind, ofKind]) => this.#findOfKind(kind, ofKind, sources, context)),
+    );
     return [...new Map(found.flat().map((object) => [object.uid, object])).values()];
   }
 
-  async #findOfKind(kind: string, names: readonly ObjectName[], context: Context): Promise<KubeObject[]> {
+  async #findOfKind(
+    kind: string,
+    names: readonly ObjectName[],
+    sources: readonly Source[],
+    context: Context,
+  ): Promise<KubeObject[]> {
     const isGroup = kind === INGRESS_GROUP;
-    const source = SOURCES.find(({ kinds }) => kinds[0]?.kind === (isGroup ? INGRESS.kind : kind));
+    const source = sources.find(({ kinds }) => kinds[0]?.kind === (isGroup ? INGRESS.kind : kind));
     if (!source) throw new CloudError('fatal', `cannot tell whether there are ${kind} objects: the kind is not known`);
     const listed = new Map<ApiKind, Manifest[]>();
     const fill = (kinds: readonly ApiKind[], read: (each: ApiKind) => Promise<Manifest[]>): Promise<unknown> =>
@@ -46,7 +54,7 @@ export class Finder {
       fill(source.needs ?? [], (each) => this.#api.list(each, context, { metadataOnly: each === NAMESPACE })),
       fill(namespaces.length > 0 ? [NAMESPACE] : [], () => this.#namespaces(namespaces, context)),
     ]);
-    return takeInventory(listed, this.#api.clouds).objects.filter((object) =>
+    return takeInventory(listed, this.#api.clouds, sources).objects.filter((object) =>
       isGroup ? names.some(({ name }) => name === object.group) : object.kind === kind,
     );
   }

@@ -1,4 +1,5 @@
 import {
+  isDenied,
   messageOf,
   unique,
   UnreachableError,
@@ -30,17 +31,21 @@ export const SOURCES: readonly Source[] = [
   ...nodeClasses,
 ];
 
-export const INVENTORY_KINDS = unique([NAMESPACE, ...SOURCES.flatMap(({ kinds, needs = [] }) => [...kinds, ...needs])]);
+const kindsOf = (sources: readonly Source[]): ApiKind[] =>
+  unique([NAMESPACE, ...sources.flatMap(({ kinds, needs = [] }) => [...kinds, ...needs])]);
+
+export const INVENTORY_KINDS = kindsOf(SOURCES);
 
 /** The inventory, and the manifests that it was taken from. */
 export async function readInventory(
   api: Api,
   context: Context,
+  sources = SOURCES,
 ): Promise<{ inventory: Inventory; manifests: Manifest[] }> {
   const listed = new Map<ApiKind, Manifest[]>();
   const errors: unknown[] = [];
   await Promise.all(
-    INVENTORY_KINDS.map(async (kind) => {
+    kindsOf(sources).map(async (kind) => {
       try {
         listed.set(kind, await api.list(kind, context, { metadataOnly: kind === NAMESPACE }));
       } catch (error) {
@@ -54,19 +59,24 @@ export async function readInventory(
     if (fundamental) throw fundamental;
   }
   const failures = unique(errors.map(messageOf)).sort();
+  const denials = unique(errors.filter(isDenied).map(messageOf)).sort();
   return {
-    inventory: { endpoint: api.endpoint, ...takeInventory(listed, api.clouds), failures },
+    inventory: { endpoint: api.endpoint, ...takeInventory(listed, api.clouds, sources), failures, denials },
     manifests: [...listed.values()].flat(),
   };
 }
 
 /** A kind that is missing from `listed` could not be listed. */
-export function takeInventory(listed: ReadonlyMap<ApiKind, readonly Manifest[]>, clouds: readonly Cloud[]): Inventory {
+export function takeInventory(
+  listed: ReadonlyMap<ApiKind, readonly Manifest[]>,
+  clouds: readonly Cloud[],
+  sources = SOURCES,
+): Inventory {
   const listings = { ...index(listed), clouds };
-  const objects = SOURCES.flatMap((source) =>
+  const objects = sources.flatMap((source) =>
     listings.of(...source.kinds).map((manifest) => toObject(manifest, source.describe(manifest, listings), listings)),
   );
-  const known = SOURCES.filter(({ kinds, needs = [] }) => {
+  const known = sources.filter(({ kinds, needs = [] }) => {
     const manifests = listings.of(...kinds);
     // A namespace can carry the mark that spares its objects.
     const marks = manifests.some(({ metadata }) => metadata.namespace) ? [NAMESPACE] : [];

@@ -103,7 +103,7 @@ export class OtherObjects {
       ofOperator
         ? {
             type: 'warning',
-            message: `there may be ACK or Crossplane objects that are not reported: ${messageOf(ofOperator.error)}; ${unseen}`,
+            message: `there may be objects of ACK, Crossplane or Config Connector that are not reported: ${messageOf(ofOperator.error)}; ${unseen}`,
           }
         : { type: 'note', message: `${unseen}: ${messageOf(failed[0].error)}` },
     );

@@ -14,7 +14,8 @@ import type { Manifest, Target } from '../api/manifest.js';
 import { Memo } from '../api/memo.js';
 import { bystandersIn } from './bystanders.js';
 import { Finder } from './find.js';
-import { readInventory } from './inventory.js';
+import { readInventory, SOURCES } from './inventory.js';
+import { NamedKinds } from './named-kinds.js';
 import { OtherObjects, requireComplete, type Listing } from './other-objects.js';
 import { Ownership } from './ownership.js';
 import { listPodsNear, type Pod } from './holding-pods.js';
@@ -27,6 +28,8 @@ export class ClusterView {
   readonly others: OtherObjects;
   readonly #api: Api;
   readonly #finder: Finder;
+  readonly #named: NamedKinds;
+  #sources = SOURCES;
   readonly #recent = new Memo<Ownership>(SHARED_FOR_MS);
   #latest: { readonly objects: readonly KubeObject[]; readonly manifests: readonly Manifest[] } = {
     objects: [],
@@ -35,14 +38,16 @@ export class ClusterView {
   #pods: readonly Pod[] = [];
   #ownership = new Ownership([], []);
 
-  constructor(api: Api) {
+  constructor(api: Api, alsoDrain: readonly string[] = []) {
     this.#api = api;
+    this.#named = new NamedKinds(alsoDrain);
     this.#finder = new Finder(api);
     this.others = new OtherObjects(api);
   }
 
   async inventory(context: Context, forDrain: boolean): Promise<Inventory> {
-    const { inventory, manifests } = await readInventory(this.#api, context);
+    this.#sources = [...SOURCES, ...(await this.#named.sources(this.#api, context))];
+    const { inventory, manifests } = await readInventory(this.#api, context, this.#sources);
     if (inventory.listedKinds.length === 0) return inventory;
     this.#latest = { objects: inventory.objects, manifests };
     const listings = await (forDrain ? this.others.list(manifests, context) : this.others.listOperators(context));
@@ -51,11 +56,19 @@ export class ClusterView {
       this.#ownership = this.#ownershipWith(listings);
       this.#recent.clear();
     }
-    return { ...inventory, objects: this.#withDependents(inventory.objects), bystanders: bystandersIn(listings) };
+    return {
+      ...inventory,
+      objects: this.#withDependents(inventory.objects),
+      ...bystandersIn(
+        listings,
+        this.#sources.flatMap(({ kinds }) => kinds),
+        manifests,
+      ),
+    };
   }
 
   async find(names: readonly ObjectName[], context: Context): Promise<KubeObject[]> {
-    return this.#withDependents(await this.#finder.find(names, context));
+    return this.#withDependents(await this.#finder.find(names, context, this.#sources));
   }
 
   /**
@@ -82,7 +95,8 @@ export class ClusterView {
   }
 
   #withDependents(objects: readonly KubeObject[]): KubeObject[] {
-    return objects.map((object) => {
+    return objects.map((listed) => {
+      const object = this.#named.mark(listed);
       const dependents = object.drain ? this.#ownership.dependentsOf(object.uid) : [];
       return dependents.length > 0 ? { ...object, dependents } : object;
     });

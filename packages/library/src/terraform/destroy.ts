@@ -21,9 +21,9 @@ export interface DestroyResult {
  * Drains a cluster, then runs a `terraform`, `tofu` or `terragrunt` destroy and sweeps beside it. Nothing is drained
  * until a plan of that destroy has succeeded, is seen to remove the cluster or its network, and has consent.
  */
-export async function destroy(argv: readonly string[], options: DestroyOptions): Promise<DestroyResult> {
-  const { doubtsAbout, objectionTo, parseDestroyCommand, preview } = await import('@unmoor/terraform');
-  options = checkOptions('destroy', options);
+export async function destroy(argv: readonly string[], given: DestroyOptions): Promise<DestroyResult> {
+  const { doubtsAbout, objectionTo, parseDestroyCommand, preview, readOtherStates } = await import('@unmoor/terraform');
+  const { otherStates = [], ...options } = checkOptions('destroy', given);
   const { cluster, run, signal = new AbortController().signal } = options;
   const command = parseDestroyCommand(argv, process.env);
   if (!cluster) throw new UsageError('destroy needs --cluster NAME, the cluster that the command destroys');
@@ -33,8 +33,11 @@ export async function destroy(argv: readonly string[], options: DestroyOptions):
   const report = await inEnvironment('destroy', cloudOnly(options), async (environment, withContext) => {
     const { provider, consent, managed = [] } = environment;
     // The name will not outlast the network, and Terraform's plan has the ID.
-    const { network: given } = options;
-    const network = given && (await withContext((context) => networkIdOf(given, provider, context)));
+    const { network: named } = options;
+    const network = named && (await withContext((context) => networkIdOf(named, provider, context)));
+    const others = await withContext((context) =>
+      readOtherStates(otherStates, undefined, process.env, cloudsOf(options), context),
+    );
     const plan = await preview(command, run, cloudsOf(options), signal);
     if (typeof plan === 'number') {
       exitCode = plan;
@@ -44,7 +47,8 @@ export async function destroy(argv: readonly string[], options: DestroyOptions):
     if (objection !== undefined) return refused('destroy', objection, options);
 
     const managedIds = [...managed, ...plan.managedIds];
-    const staged = { ...options, provider, network, kinds: [], controllers: [], state: [], managedIds };
+    const outlastingIds = [...(options.outlastingIds ?? []), ...others];
+    const staged = { ...options, provider, network, kinds: [], controllers: [], state: [], managedIds, outlastingIds };
     const agree = askOnce(consent, cluster);
     const drained = drains ? await drain({ ...staged, consent: agree }) : undefined;
     const first = drained && !drained.steppedAside ? drained : await planOfSweep(staged, drained);

@@ -1,56 +1,77 @@
 import { systemClock, UsageError, type Report } from '@unmoor/core';
-import { cloudsOf } from '../clouds/choose.js';
 import { servicesOf } from '../clouds/managed-clusters.js';
 import { contextNameOf } from '../connect.js';
-import { operate } from '../operation.js';
+import { operate, type Operation } from '../operation.js';
 import { checkOptions } from '../option-checks.js';
 import type { HookOptions, SweepOptions } from '../options.js';
 import { sweep } from '../run.js';
+import { admit, vetoesOf, type Stage } from './admission.js';
+import { withCommands, withFreeze, withoutIdleHolders } from './aftermath.js';
 import { loginConflict } from './login-conflict.js';
 import { cloudOnly, drainStage, refused, steppedAside, withoutDrain } from './stages.js';
 
+const STAGES = ['drain', 'sweep'];
+
 /**
- * One stage of a Terraform destroy. It acts only under a destroy of the whole stack, or where `UNMOOR_CONFIRM` names
- * the cluster, and it spares whatever that stack manages.
+ * One stage of a Terraform destroy. It acts only under a destroy of the whole stack, by command or from a saved plan, or
+ * where `UNMOOR_CONFIRM` names the cluster. It spares whatever that stack and `otherStates` manage.
  */
 export async function hook(stage: 'drain' | 'sweep', options: HookOptions): Promise<Report> {
-  const { announceDrain, awaitDrains, findTerraformRun, guard, passUndecided, pullManagedIds, readAncestors } =
-    await import('@unmoor/terraform');
-  if (!['drain', 'sweep'].includes(stage)) throw new UsageError(`there is no stage "${stage}"; use drain or sweep`);
-  options = checkOptions('hook', options);
-  const { cluster, consent = true, fromModule, clock = systemClock } = options;
+  const checked = checkOptions('hook', options);
+  const { stages = STAGES, consent = true } = checked;
+  const unknown = [stage, ...stages].find((name) => !STAGES.includes(name));
+  if (unknown !== undefined) throw new UsageError(`there is no stage "${unknown}"; use drain or sweep`);
   const command = stage === 'drain' ? 'teardown' : 'sweep';
-  return operate(command, options, async ({ withContext }) => {
-    const run = findTerraformRun(await withContext(({ signal }) => readAncestors(signal)), process.env);
-    const verdict = guard(stage, cluster, run, process.env);
-    if (verdict.action === 'skip') return steppedAside(command, verdict.reason, options);
-    if (verdict.action === 'refuse' && consent) return refused(command, verdict.reason, options);
-    const conflict = await withContext((context) => loginConflict(stage, options, context));
-    if (conflict !== undefined) return refused(command, conflict, options);
+  const own = { ...checked, otherStates: undefined, consent };
 
-    const withVeto = async (): Promise<SweepOptions> => {
-      const pulled =
-        run || fromModule
-          ? await withContext((context) => pullManagedIds(run, process.env, cloudsOf(options), context))
-          : [];
-      return { ...options, consent, managedIds: [...pulled, ...(options.managedIds ?? [])] };
-    };
-    if (stage === 'sweep') {
-      await withContext((context) => awaitDrains(process.env, context));
-      return passUndecided(await sweep({ ...cloudOnly(await withVeto()), duringDestroy: true }));
+  return operate(command, checked, async ({ withContext }) => {
+    if (!stages.includes(stage)) {
+      const passed = steppedAside(command, `stages leaves out the ${stage}`, own);
+      return stage === 'sweep' ? withFreeze(passed, own) : passed;
     }
-    if (fromModule && contextNameOf(options) === undefined) {
-      const names = ['context', ...servicesOf(options).map(({ option }) => option)];
-      return withoutDrain(`the module was given neither ${names.join(' nor ')}`, options);
+    const admission = await withContext((context) => admit(stage, checked, context));
+    if (admission.action !== 'act') {
+      const { action, reason, hint } = admission;
+      if (action === 'skip') return steppedAside(command, reason, own);
+      const notes = hint === undefined ? [] : [{ code: 'moved', message: hint }];
+      return { ...refused(command, reason, own), problems: [{ code: 'guard', message: reason }], notes };
     }
-    const drained = await announceDrain(process.env, { clock }, async () => drainStage(await withVeto()));
-    // The whole cluster still holds the network. What will go on holding it is for the sweep stage to say.
-    return { ...drained, holders: undefined };
+    const conflict = await withContext((context) => loginConflict(stage, own, context));
+    if (conflict !== undefined) return refused(command, conflict, own);
+    const withVetoes = async (): Promise<SweepOptions> => ({
+      ...own,
+      ...(await withContext((context) => vetoesOf(admission, checked, context))),
+    });
+    return stage === 'drain' ? runDrain(own, withVetoes) : runSweep(withVetoes, withContext);
   });
 }
 
+async function runDrain(options: HookOptions, withVetoes: () => Promise<SweepOptions>): Promise<Report> {
+  const { announceDrain } = await import('@unmoor/terraform');
+  const { fromModule, clock = systemClock } = options;
+  if (fromModule && contextNameOf(options) === undefined) {
+    const names = ['context', ...servicesOf(options).map(({ option }) => option)];
+    return withoutDrain(`the module was given neither ${names.join(' nor ')}`, await withVetoes());
+  }
+  const drained = await announceDrain(process.env, { clock }, async () => drainStage(await withVetoes()));
+  // The whole cluster still holds the network. What will go on holding it is for the sweep stage to say.
+  return withCommands({ ...drained, holders: undefined }, options);
+}
+
+async function runSweep(
+  withVetoes: () => Promise<SweepOptions>,
+  withContext: Operation['withContext'],
+): Promise<Report> {
+  const { awaitDrains, passUndecided } = await import('@unmoor/terraform');
+  await withContext((context) => awaitDrains(process.env, context));
+  const options = await withVetoes();
+  const swept = passUndecided(await sweep({ ...cloudOnly(options), duringDestroy: true }));
+  const report = withCommands(withoutIdleHolders(swept, [...(options.managedIds ?? [])]), cloudOnly(options));
+  return report.outcome === 'clean' ? report : withFreeze(report, options);
+}
+
 /** Whether `UNMOOR_SKIP` makes {@link hook} pass over this stage. */
-export async function isSkipped(stage: 'drain' | 'sweep', cluster: string | undefined): Promise<boolean> {
+export async function isSkipped(stage: Stage, cluster: string | undefined): Promise<boolean> {
   const { guard } = await import('@unmoor/terraform');
   return guard(stage, cluster, undefined, process.env).action === 'skip';
 }

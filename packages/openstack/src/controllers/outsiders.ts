@@ -51,7 +51,7 @@ function explainPort({ id, kind, name = '', details }: Resource): Evidence | und
     return foreign('port of a Manila share server', 'delete the shares and the share network that use this subnet');
   }
   const [what, step] = isServerPort(port)
-    ? [`port of server ${device}`, `openstack server delete ${shellWord(device)}`]
+    ? [`port of server ${device}`, 'ask the owner of that server']
     : isRouterInterface(port)
       ? [`interface of router ${device}`, `openstack router remove port ${shellWord(device)} ${shellWord(id)}`]
       : [owner === '' ? 'port' : `port of ${owner}`, `openstack port delete ${shellWord(id)}`];

@@ -22,7 +22,7 @@ const TARGETING = ['target', 'target-file', 'exclude', 'exclude-file'];
 /** The value of a flag that is missing here passes for an operand, which never lets a command count as a destroy. */
 const TAKES_VALUE = [
   ...TARGETING,
-  ...['var', 'var-file', 'replace', 'parallelism', 'lock-timeout', 'state', 'state-out', 'backup'],
+  ...['var', 'var-file', 'replace', 'parallelism', 'lock-timeout', 'state', 'state-out', 'backup', 'out'],
 ];
 const TRUE = ['1', 't', 'T', 'true', 'TRUE', 'True'];
 
@@ -63,4 +63,9 @@ export function isOn(flags: readonly Flag[], name: string): boolean {
 
 export function targeting(flags: readonly Flag[]): Flag | undefined {
   return flags.find((flag) => TARGETING.includes(flag.name));
+}
+
+/** The environment for a command that only reads, which would reject the flags of the destroy. */
+export function withoutArguments(variables: Variables): Variables {
+  return { ...variables, TF_CLI_ARGS: undefined, TF_CLI_ARGS_show: undefined };
 }

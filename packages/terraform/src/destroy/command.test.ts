@@ -10,13 +10,13 @@ it.each([
   [
     'terraform -chdir=x destroy -auto-approve -var a=b -target=m -backup f',
     'terraform -chdir=x plan -destroy -var a=b -target=m -out=P',
-    'terraform -chdir=x show -json P',
+    'terraform -chdir=x show -json -var a=b P',
   ],
   ['tofu apply -destroy -exclude x', 'tofu plan -destroy -exclude x -out=P', 'tofu show -json P'],
   [
     'terragrunt destroy --working-dir eks --non-interactive -var a=b',
     'terragrunt plan --working-dir eks --non-interactive -destroy -var a=b -out=P',
-    'terragrunt show --working-dir eks --non-interactive -json P',
+    'terragrunt show --working-dir eks --non-interactive -json -var a=b P',
   ],
   ['terragrunt run -- destroy', 'terragrunt run -- plan -destroy -out=P', 'terragrunt run -- show -json P'],
 ])('plans what "%s" would destroy', (line, plan, show) => {

@@ -1,18 +1,26 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '@unmoor/core';
 import { join } from 'shlex';
-import type { Invocation } from '../command/capture.js';
-import { isOn, lastFlag, parseArguments, wordsFromVariables, type Flag, type Variables } from '../command/parse.js';
+import { withInputs, type Invocation, type Reading } from '../command/capture.js';
+import {
+  isOn,
+  lastFlag,
+  parseArguments,
+  withoutArguments,
+  wordsFromVariables,
+  type Flag,
+  type Variables,
+} from '../command/parse.js';
 
 /** A command that destroys, and the commands that show beforehand what it would do. */
 export interface DestroyCommand {
   /** The plan that it applies, if it was given one: as it was named, and where that is from here. */
   readonly savedPlan?: { readonly name: string; readonly path: string };
   plan(file: string): Invocation;
-  show(file: string): Invocation;
+  show(file: string): Reading;
   /** Takes the state's lock and lets go of it. */
-  readonly tryLock: Invocation;
-  readonly pullState: Invocation;
+  readonly tryLock: Reading;
+  readonly pullState: Reading;
   /** The command itself, once the user has agreed to it. */
   destroy(cluster: string): Invocation;
 }
@@ -39,7 +47,7 @@ export function parseDestroyCommand(argv: readonly string[], variables: Variable
   if (!destroys || surplus.length > 0) throw notADestroy();
 
   const asks = savedPlan === undefined && !isOn(flags, 'auto-approve');
-  const plain = { ...variables, TF_CLI_ARGS: undefined, TF_CLI_ARGS_show: undefined };
+  const plain = withoutArguments(variables);
   const directory = lastFlag(parseArguments(before.slice(1)).flags, 'chdir')?.value ?? '';
   const lockFlags = flags.filter(({ name }) => FOR_LOCK.includes(name)).flatMap(({ words }) => words);
   return {
@@ -49,9 +57,12 @@ export function parseDestroyCommand(argv: readonly string[], variables: Variable
       // They stay in the environment, where a -var is not shown to the machine's other users.
       env: { ...plain, TF_CLI_ARGS_plan: join(forPlan(inherited.flags)) },
     }),
-    show: (file) => ({ argv: [...before, 'show', ...own, '-json', file], env: plain }),
-    tryLock: { argv: [...before, 'state', 'rm', ...own, '-dry-run', ...lockFlags, LOCK_PROBE], env: plain },
-    pullState: { argv: [...before, 'state', 'pull', ...own], env: plain },
+    show: (file) => ({ ...withInputs([...before, 'show', ...own, '-json'], flags, [file]), env: plain }),
+    tryLock: {
+      ...withInputs([...before, 'state', 'rm', ...own, '-dry-run', ...lockFlags], flags, [LOCK_PROBE]),
+      env: plain,
+    },
+    pullState: { ...withInputs([...before, 'state', 'pull', ...own], flags), env: plain },
     destroy: (cluster) => ({
       // A second question would come after the drain, when it is too late to say no.
       argv: asks ? [...argv, '-auto-approve'] : argv,

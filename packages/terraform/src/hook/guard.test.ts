@@ -26,14 +26,16 @@ describe('the guard', () => {
     expect(verdict(lines, variables)).toEqual({ action: 'act' });
   });
 
+  it.each(['terraform apply destroy', 'terraform apply -destroy saved'])('leaves %j to the saved plan', (line) => {
+    expect(verdict(line, {})).toEqual({ action: 'read-plan' });
+  });
+
   it.each([
     ['terraform apply', 'ordinary apply'],
     ['terraform apply -destroy=false', 'ordinary apply'],
     ['terraform apply -destroy -destroy=0', 'ordinary apply'],
     ['terraform apply -var -destroy', 'ordinary apply'],
     ['terraform -chdir=destroy apply', 'ordinary apply'],
-    ['terraform apply destroy', 'saved plan'],
-    ['terraform apply -destroy saved', 'saved plan'],
     ['terraform test', 'not a destroy'],
     ['terraform destroy --target x', '-target'],
     ['tofu destroy -exclude=x', '-exclude'],

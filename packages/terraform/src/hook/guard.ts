@@ -8,7 +8,11 @@ const OFF = ['0', 'false', 'f', 'no', 'n', 'off', 'none'];
 
 type Stage = (typeof STAGES)[number];
 
-export type GuardVerdict = { readonly action: 'act' } | { readonly action: 'skip' | 'refuse'; readonly reason: string };
+export type GuardVerdict =
+  | { readonly action: 'act' }
+  // With `read-plan`, the saved plan that Terraform is applying decides.
+  | { readonly action: 'read-plan' }
+  | { readonly action: 'skip' | 'refuse'; readonly reason: string };
 
 /** Whether the hook may act. Terraform also runs it in an ordinary apply that replaces or removes its resources. */
 export function guard(
@@ -20,13 +24,26 @@ export function guard(
   const skipped = readSkip(variables.UNMOOR_SKIP ?? '', stage, cluster);
   if (skipped) return skipped;
   if (cluster && variables.UNMOOR_CONFIRM?.split(',').some((name) => name.trim() === cluster)) return { action: 'act' };
+  if (run && appliesPlan(run)) return { action: 'read-plan' };
   const doubt = doubtAbout(run);
-  if (doubt === undefined) return { action: 'act' };
+  return doubt === undefined ? { action: 'act' } : { action: 'refuse', reason: refusalFor(doubt, cluster) };
+}
+
+export function refusalFor(doubt: string, cluster: string | undefined): string {
   const confirm = `UNMOOR_CONFIRM=${cluster ? shellWord(cluster) : '<cluster>'}`;
-  return {
-    action: 'refuse',
-    reason: `${doubt}; set ${confirm} if the cluster is to be destroyed, or UNMOOR_SKIP=1 to go on without the hook`,
-  };
+  return `${doubt}; set ${confirm} if the cluster is to be destroyed, or UNMOOR_SKIP=1 to go on without the hook`;
+}
+
+/** Where arguments run together, what follows a -var may be a part of its value. */
+export function appliesPlan({ subcommand, flags, operands, process }: TerraformRun): boolean {
+  return (
+    subcommand === 'apply' && operands.length === 1 && (process.exact || !flags.some(({ name }) => name === 'var'))
+  );
+}
+
+/** Whether Terraform is planning a destroy, to apply at once or to save. */
+export function plansDestroy({ subcommand, flags }: TerraformRun): boolean {
+  return subcommand === 'destroy' || isOn(flags, 'destroy');
 }
 
 /** `UNMOOR_SKIP` is a switch, or a list of stages and clusters. Any other word may be a mistyped "skip", so it refuses. */
@@ -46,7 +63,7 @@ function doubtAbout(run: TerraformRun | undefined): string | undefined {
   if (!run) return 'no terraform or tofu destroy can be seen above this process';
   const { subcommand, flags, operands, process } = run;
   if (subcommand !== 'destroy' && subcommand !== 'apply') return 'the Terraform command is not a destroy';
-  if (operands.length > 0) return 'Terraform may be applying a saved plan, and the hook cannot see what is in it';
+  if (operands.length > 0) return 'Terraform may be applying a saved plan, and the hook cannot tell which file that is';
   const target = targeting(flags);
   if (target) return `Terraform was given -${target.name}, so the cluster may be staying`;
   // Where arguments run together, whatever follows a -var may be a part of its value.

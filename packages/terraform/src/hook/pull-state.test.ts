@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createContext } from '@unmoor/core';
 import { expect, it, onTestFinished } from 'vitest';
-import { pullManagedIds } from './pull-state.js';
+import { managedIds } from '../state/managed-ids.js';
+import { pullState } from './pull-state.js';
 import { findTerraformRun } from './terraform-run.js';
 
 const STATE = JSON.stringify({
@@ -19,12 +20,20 @@ async function pull(files, args = undefined) {
   const ancestor = { program: 'terraform', args, exact: true, executable: join(directory, 'terraform'), directory };
   const run = findTerraformRun(args ? [ancestor] : [], {});
   const context = createContext({ clock: { now: Date.now, sleep: () => Promise.resolve() } });
-  return [...(await pullManagedIds(run, { PATH: directory }, [], context))];
+  return [...(await pullState(run, { PATH: directory }, (state, source) => managedIds(state, source, []), context))];
 }
 
 it('tries again after catching the state half written', async () => {
   const terraform = `#!/bin/sh\n[ -e seen ] && echo '${STATE}' || { : >seen; echo '${STATE.slice(0, 30)}'; }`;
   expect(await pull({ terraform }, ['destroy'])).toEqual(['lb']);
+});
+
+it.each([
+  ['needs them', `[ "$*" = 'state pull -var a=b -var-file=f' ]`],
+  ['rejects them', `{ [ $# = 2 ] || { echo 'Error: flag provided but not defined: -var' >&2; exit 1; }; }`],
+])("pulls from a Terraform that, given the destroy's variables, %s", async (_, condition) => {
+  const terraform = `#!/bin/sh\n${condition} && echo '${STATE}'`;
+  expect(await pull({ terraform }, ['destroy', '-var', 'a=b', '-lock=false', '-var-file=f'])).toEqual(['lb']);
 });
 
 it('reads the file that -state names', async () => {

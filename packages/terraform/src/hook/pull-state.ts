@@ -1,71 +1,55 @@
-import { basename, isAbsolute } from 'node:path';
-import { UsageError, type Cloud, type Context } from '@unmoor/core';
-import { capture } from '../command/capture.js';
-import { lastFlag, type Variables } from '../command/parse.js';
-import { managedIds } from '../state/managed-ids.js';
-import { readManagedIds } from '../state/read.js';
+import { createReadStream } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { readText, UsageError, type Context } from '@unmoor/core';
+import { capture, withInputs } from '../command/capture.js';
+import { lastFlag, withoutArguments, type Variables } from '../command/parse.js';
+import { MAX_STATE_BYTES } from '../state/read.js';
 import type { TerraformRun } from './terraform-run.js';
 
 const ATTEMPTS = 4;
 const PAUSE_MS = 300;
+const PULLED = 'the output of "terraform state pull"';
 
 /**
- * The IDs that the running Terraform manages. Without `run`, where processes cannot be seen, it asks whichever of
- * `terraform` and `tofu` answers.
+ * Reads the state of the running Terraform with `parse`. Without `run`, where processes cannot be seen, it asks
+ * whichever of `terraform` and `tofu` answers.
  */
-export async function pullManagedIds(
+export async function pullState<Result>(
   run: TerraformRun | undefined,
   variables: Variables,
-  clouds: readonly Cloud[],
-  context: Context,
-): Promise<Iterable<string>> {
+  parse: (state: string, source: string) => Result,
+  { clock, signal }: Context,
+): Promise<Result> {
+  const env = withoutArguments(variables);
+  const ask = (program: string): Promise<string> =>
+    capture(
+      { ...withInputs([program, 'state', 'pull'], run?.flags ?? []), env, cwd: run?.process.directory },
+      PULLED,
+      signal,
+    );
+  const read = async (): Promise<Result> => {
+    const file = run && lastFlag(run.flags, 'state')?.value;
+    if (!file) return parse(await (run ? ask(run.process.executable) : fromEither(ask)), PULLED);
+    // Not joined as paths: the directory is a link, and `..` must be taken from where it leads.
+    const path = isAbsolute(file) ? file : `${run.process.directory ?? '.'}/${file}`;
+    const source = `state file ${file}`;
+    return parse(await readText(createReadStream(path), source, MAX_STATE_BYTES), source);
+  };
   for (let attempt = 1; ; attempt++) {
     try {
-      return await (run ? fromRun(run, variables, clouds, context) : fromEitherProgram(variables, clouds, context));
+      return await read();
     } catch (error) {
       // Terraform rewrites a local state in place after each deletion, so a read can catch half of it.
       if (attempt === ATTEMPTS || !(error instanceof UsageError)) throw error;
-      await context.clock.sleep(PAUSE_MS * attempt, context.signal);
+      await clock.sleep(PAUSE_MS * attempt, signal);
     }
   }
 }
 
-function fromRun(
-  { process, flags }: TerraformRun,
-  variables: Variables,
-  clouds: readonly Cloud[],
-  context: Context,
-): Promise<Iterable<string>> {
-  const file = lastFlag(flags, 'state')?.value;
-  // Not joined as paths: the directory is a link, and `..` must be taken from where it leads.
-  if (file) return readManagedIds([isAbsolute(file) ? file : `${process.directory ?? '.'}/${file}`], clouds, context);
-  // OpenTofu's backends and state encryption can depend on variables.
-  const inputs = basename(process.program).includes('tofu')
-    ? flags.filter(({ name }) => /^var(-file)?$/.test(name))
-    : [];
-  const argv = [process.executable, 'state', 'pull', ...inputs.flatMap(({ words }) => words)];
-  return pull(argv, process.directory, variables, clouds, context);
-}
-
-function fromEitherProgram(variables: Variables, clouds: readonly Cloud[], context: Context): Promise<string[]> {
-  const ask = (program: string): Promise<string[]> =>
-    pull([program, 'state', 'pull'], undefined, variables, clouds, context);
+export function fromEither(ask: (program: string) => Promise<string>): Promise<string> {
   return ask('terraform').catch((error: unknown) =>
     ask('tofu').catch(() => {
       throw error;
     }),
   );
-}
-
-async function pull(
-  argv: string[],
-  cwd: string | undefined,
-  variables: Variables,
-  clouds: readonly Cloud[],
-  context: Context,
-): Promise<string[]> {
-  const source = 'the output of "terraform state pull"';
-  // TF_CLI_ARGS holds the destroy's flags, which `state pull` rejects.
-  const env = { ...variables, TF_CLI_ARGS: undefined };
-  return managedIds(await capture({ argv, env, cwd }, source, context.signal), source, clouds);
 }

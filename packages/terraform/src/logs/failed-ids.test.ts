@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { CLOUDS } from '../../library/src/clouds/list.js';
-import * as errors from './error-ids.js';
+import { CLOUDS } from '../../../library/src/clouds/list.js';
+import * as errors from './failed-ids.js';
 
 const idsFromErrors = (output) => errors.idsFromErrors(output, CLOUDS);
 const SUBNET = 'subnet-0a1b2c3d4e5f60718';
@@ -81,4 +81,83 @@ it('takes from an error only what was being deleted, where it says so', () => {
     'Error: deleting EC2 Internet Gateway (igw-0a1b2c3d): detaching EC2 Internet Gateway (igw-0a1b2c3d) from VPC ' +
     '(vpc-0a1b2c3d): DependencyViolation: Network vpc-0a1b2c3d has some mapped public address(es).';
   expect(idsFromErrors(error)).toEqual(['igw-0a1b2c3d']);
+});
+
+describe("any tool's log", () => {
+  const GROUP = 'sg-0123456789abcdef0';
+  const CERTIFICATE = `arn:aws:acm:us-east-1:123456789012:certificate/${uuid('4')}`;
+  const REASON = `The subnet '${SUBNET}' has dependencies and cannot be deleted.`;
+  const LOGS = {
+    'Terraform, cut off': [
+      `aws_security_group.a: Destroying... [id=${GROUP}]`,
+      'aws_security_group.a: Destruction complete after 1s',
+      `aws_subnet.a: Still destroying... [id=${SUBNET}, 13m0s elapsed]`,
+    ],
+    'Terraform, with a timeout that has no ID': [
+      `aws_subnet.a: Still destroying... [id=${SUBNET}, 13m0s elapsed]`,
+      'Error: The operation was canceled.',
+    ],
+    'Terraform 0.11': ['1 error(s) occurred:', '', `* aws_subnet.x: DependencyViolation: ${REASON}`],
+    'Terraform 0.11, cut off': [`aws_subnet.a: Still destroying... (ID: ${SUBNET}, 10s elapsed)`],
+    'Terraform with -json, cut off': [
+      JSON.stringify({ '@message': `aws_subnet.a["x"]: Destroying... [id=${SUBNET}]`, type: 'apply_start' }),
+      JSON.stringify({ '@message': 'aws_subnet.a["x"]: Still destroying... [10s elapsed]', type: 'apply_progress' }),
+    ],
+    'Terraform, with a resource that is called error': [
+      `aws_vpc.error: Refreshing state... [id=${VPC}]`,
+      '      - error_document = "404.html" -> null',
+      `      - vpc_id = "${VPC}" -> null`,
+      `Error: ${SUMMARY}`,
+    ],
+    Pulumi: [
+      ' -  aws:ec2:Subnet private deleting (1200s) error: 1 error occurred:',
+      `    \t* deleting EC2 Subnet (${SUBNET}): api error DependencyViolation`,
+    ],
+    CDK: [
+      `Stack | 3 | 10:01:02 AM | DELETE_FAILED | AWS::EC2::Subnet | Vpc/Private Resource handler returned message: "${REASON}"`,
+    ],
+    'CloudFormation, newest first and cut off': [
+      `DELETE_COMPLETE\tAWS::EC2::SecurityGroup\t${GROUP}`,
+      `DELETE_IN_PROGRESS\tAWS::EC2::Subnet\t${SUBNET}`,
+      `DELETE_IN_PROGRESS\tAWS::EC2::SecurityGroup\t${GROUP}`,
+    ],
+    eksctl: [`2026-01-02 10:00:00 [✖]  AWS::EC2::Subnet/SubnetPublicA: DELETE_FAILED – "${REASON}"`],
+    'Cluster API': [
+      `E0102 10:00:00.1 1 controller.go:329] "Reconciler error" err="failed to delete security group \\"${GROUP}\\""`,
+      `I0102 10:00:05.1 1 securitygroups.go:330] "Deleted security group" security-group-id="${GROUP}"`,
+      `E0102 10:00:06.1 1 controller.go:329] "Reconciler error" err="failed to delete subnet \\"${SUBNET}\\""`,
+    ],
+    'the AWS command': [
+      '',
+      `An error occurred (DependencyViolation) when calling the DeleteSubnet operation: ${REASON}`,
+    ],
+  };
+  const dressed = {
+    'as it is': (line) => line,
+    'with times': (line) => `2026-01-02T10:00:00.1234567Z ${line}`,
+    'through Terragrunt': (line) => `\x1b[90m10:00:00.123\x1b[0m STDERR [live/network] tofu: ${line}`,
+    'through Docker Compose': (line) => `deploy-1  | ${line}`,
+  };
+
+  describe.each(Object.entries(dressed))('%s', (_, dress) => {
+    it.each(Object.entries(LOGS))('%s', (_, lines) => {
+      expect(idsFromErrors(lines.map(dress).join('\n'))).toEqual([SUBNET]);
+    });
+
+    it('a line that was folded in the middle of the ID', () => {
+      const folded = LOGS['the AWS command'][1].match(/.{1,105}/g);
+      expect(folded[0]).not.toContain(SUBNET);
+      expect(idsFromErrors(folded.map(dress).join('\n'))).toEqual([SUBNET]);
+    });
+  });
+
+  it('the OpenStack command', () => {
+    const log = `Failed to delete subnet with name or ID 'a': ConflictException: 409: Client Error for url: https://neutron.test/v2.0/subnets/${uuid('1')}, Unable to complete operation`;
+    expect(idsFromErrors(log)).toEqual([uuid('1')]);
+  });
+
+  it('a certificate', () => {
+    const log = boxed(`Error: deleting ACM Certificate (${CERTIFICATE}): ResourceInUseException: it is in use`);
+    expect(idsFromErrors(log)).toEqual([CERTIFICATE]);
+  });
 });

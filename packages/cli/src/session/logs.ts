@@ -1,0 +1,24 @@
+import { createReadStream, statSync } from 'node:fs';
+import { readFailedIds, UsageError } from '@unmoor/library';
+
+/** An ID has no ending, and only an ARN has a slash. */
+const LOOKS_LIKE_FILE = /^(?!arn:).*(\/|\.(log|txt|out|jsonl?)$)/;
+
+/** The IDs among the arguments of `why`, and those in the logs among them. */
+export async function idsIn(args: readonly string[]): Promise<string[]> {
+  const ids: string[] = [];
+  for (const arg of args) {
+    if (arg === '-') ids.push(...(await readFailedIds(process.stdin)));
+    else if (isLog(arg)) ids.push(...(await readFailedIds(createReadStream(arg))));
+    else ids.push(arg);
+  }
+  if (ids.length > 0) return ids;
+  throw new UsageError(
+    'the log names no network resource or certificate that failed to go; keep its errors too (2>&1), or give the ID. ' +
+      'For a namespace that hangs see unmoor unstick, and for a Helm release unmoor leftovers',
+  );
+}
+
+function isLog(arg: string): boolean {
+  return LOOKS_LIKE_FILE.test(arg) || (arg.length < 256 && statSync(arg, { throwIfNoEntry: false })?.isFile() === true);
+}
