@@ -21,6 +21,11 @@ variable "retired_cluster_name" {
   type        = string
 }
 
+variable "account" {
+  description = "The AWS account. unmoor logs in as the shell does, which may be another account than the provider's."
+  type        = string
+}
+
 variable "region" {
   description = "The AWS region."
   type        = string
@@ -31,7 +36,7 @@ variable "region" {
 check "no_orphans" {
   data "external" "orphans" {
     program = ["unmoor", "external"]
-    query   = { cluster = var.cluster_name, region = var.region, eks = true }
+    query   = { cluster = var.cluster_name, account = var.account, region = var.region, eks = true }
   }
 
   assert {
@@ -43,7 +48,7 @@ check "no_orphans" {
 # An error that stops the apply while a retired cluster still has resources.
 data "external" "retired" {
   program = ["unmoor", "external"]
-  query   = { provider = "aws", cluster = var.retired_cluster_name, region = var.region }
+  query   = { provider = "aws", cluster = var.retired_cluster_name, account = var.account, region = var.region }
 }
 
 resource "terraform_data" "handover" {

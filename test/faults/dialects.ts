@@ -19,12 +19,13 @@ export const aws: Dialect = {
   read(request, body) {
     const [, credential, service] = /Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)/.exec(request.headers.authorization);
     const form = new URLSearchParams(body);
-    const action = form.get('Action');
+    const action = form.get('Action') ?? request.headers['x-amz-target']?.split('.').at(-1);
     const name = action ? `${service} ${form.get('Version')} ${action}` : `${service} ${routeOf(request)}`;
-    return { name, credential, mutates: !/^(Describe|List|Get|GET)/.test(action ?? request.method) };
+    const isRead = form.has('DryRun') || /^(Describe|List|Get|GET)/.test(action ?? request.method);
+    return { name, credential, mutates: !isRead };
   },
   refuse({ name }, why) {
-    const protocol = name.startsWith('ec2 ') ? 'ec2' : /^(eks|elasticfilesystem) /.test(name) ? 'json' : 'xml';
+    const protocol = name.startsWith('ec2 ') ? 'ec2' : /^(eks|elasticfilesystem|logs) /.test(name) ? 'json' : 'xml';
     const [status, code] = AWS_ERRORS[why][protocol];
     if (protocol === 'json') return json(status, { message: why }, { 'x-amzn-errortype': code });
     const error = `<Error><Code>${code}</Code><Message>${why}</Message></Error>`;

@@ -64,7 +64,7 @@ export class Lab extends Sandbox {
     return this.control('reset', {});
   }
 
-  /** Every call that the AWS server has had, as `{ time, caller, region, service, action, id, status, error, lost }`. */
+  /** Every call that the AWS server has had, as `{ time, caller, region, service, action, id, dryRun, status, error, lost }`. */
   calls() {
     return this.control('calls');
   }
@@ -74,7 +74,7 @@ export class Lab extends Sandbox {
     const earlier = (await this.calls()).length;
     const result = await work();
     const calls = (await this.calls()).slice(earlier);
-    return { result, calls, mutations: calls.filter((call) => !READS.test(call.action)) };
+    return { result, calls, mutations: calls.filter((call) => !call.dryRun && !READS.test(call.action)) };
   }
 
   /**

@@ -9,11 +9,12 @@ const KEY = 'unmoor';
 const env = { AWS_ACCESS_KEY_ID: KEY, AWS_SECRET_ACCESS_KEY: KEY };
 const byUnmoor = (call) => call.caller === KEY;
 
-/** The calls that an example policy would not allow. Asking who one is needs no permission. */
+/** The calls that an example policy would not allow. Asking who one is, or what one may do, needs no permission. */
 export function beyondPolicy(name: string, calls) {
   const { Statement } = JSON.parse(readFileSync(join(ROOT, `examples/iam/${name}.json`), 'utf8'));
   const allowed = ['sts:GetCallerIdentity', ...Statement.flatMap(({ Action }) => Action)];
-  return calls.map(({ service, action }) => `${service}:${action}`).filter((action) => !allowed.includes(action));
+  const actions = calls.flatMap(({ service, action, dryRun }) => (dryRun ? [] : `${service}:${action}`));
+  return actions.filter((action) => !allowed.includes(action));
 }
 
 /** Gives every test an empty account with the network of cluster `prod`, its neighbour `prod-2`, and look-alikes. */

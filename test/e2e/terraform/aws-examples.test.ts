@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import * as cloud from '../../support/aws/index.js';
 import { describeLab, longTest, waitFor } from '../../support/index.js';
 import { kubeApi } from '../../support/kube.js';
-import { copyStack, prose } from './stack.js';
+import { copyStack, emptyCluster, prose } from './stack.js';
 
 // Terraform's provider sleeps for most of a minute over an EKS cluster, so the others run meanwhile, a region each.
 describeLab(['aws', 'kube', 'terraform'], 'the AWS examples', (lab) => {
@@ -66,11 +66,19 @@ describeLab(['aws', 'kube', 'terraform'], 'the AWS examples', (lab) => {
 
   test.concurrent('examples/external is empty at first, then warns of orphans and stops a handover', async () => {
     const { aws, elsewhere, before } = await inRegion('eu-west-1', 'next');
-    const variables = { cluster_name: 'next', retired_cluster_name: 'last', region: aws.region };
+    const variables = {
+      cluster_name: 'next',
+      retired_cluster_name: 'last',
+      account: cloud.ACCOUNT_ID,
+      region: aws.region,
+    };
     const stack = await copyStack(lab, 'examples/external', variables);
     const first = await stack.tryApply();
     expect(first.exitCode, first.all).toBe(0);
     expect(first.all).not.toMatch(/Check block|Execution Failed/);
+
+    const inOther = await stack.run(['plan', '-no-color', '-var', 'account=999999999999']);
+    expect(prose(inOther)).toContain('not for 999999999999');
 
     const orphan = await cloud.leakInterface(elsewhere);
     const remnant = await cloud.leakInterface({ ...elsewhere, cluster: 'last' });
@@ -108,5 +116,26 @@ describeLab(['aws', 'kube', 'terraform'], 'the AWS examples', (lab) => {
     const shown = await sweep((await stack.run(['show', '-json'])).stdout);
     expect([shown.result.exitCode, shown.lost]).toEqual([0, []]);
     expect(shown.result.stdout).toContain('Terraform manages it');
+  });
+
+  // It freezes the lab's one cluster, so it does not run beside the others.
+  test('examples/split-states is destroyed state by state', async () => {
+    await emptyCluster(lab);
+    const { aws, before } = await inRegion('us-east-2', 'demo');
+    const stack = await copyStack(lab, 'examples/split-states');
+    const env = { KUBECONFIG: undefined, TF_VAR_region: aws.region };
+    const inState = (state, ...args) => stack.run([`-chdir=${state}`, ...args, '-no-color'], { env, reject: true });
+    for (const state of ['network', 'cluster', 'add-ons']) {
+      await inState(state, 'init');
+      expect((await inState(state, 'apply', '-auto-approve')).all).not.toContain('Check block');
+    }
+    const { vpc_id: vpc, subnet_ids: subnets } = JSON.parse((await inState('network', 'output', '-json')).stdout);
+    const site = { aws, cluster: 'demo', vpc: vpc.value, subnets: subnets.value };
+    const { metadata } = await lab.get('service', 'ingress');
+    await cloud.leakClassicBalancer(site, 'default/ingress', { uid: metadata.uid });
+    await cloud.leakInterface(site);
+
+    for (const state of ['add-ons', 'cluster', 'network']) await inState(state, 'destroy', '-auto-approve');
+    expect(await cloud.listEverything(aws)).toEqual(before);
   });
 });

@@ -13,7 +13,7 @@ import botocore.session
 from werkzeug.wrappers import Response
 
 REST_MODELS = {"eks": "eks", "elasticfilesystem": "efs", "route53": "route53"}
-JSON_SERVICES = ("eks", "elasticfilesystem")
+JSON_SERVICES = ("eks", "elasticfilesystem", "logs")
 ID_PARAMS = (
     "LoadBalancerArn", "LoadBalancerName", "TargetGroupArn", "NetworkInterfaceId", "SecurityGroupRuleId.1", "GroupId",
     "VolumeId", "SnapshotId", "AllocationId", "InstanceId.1", "LaunchTemplateId", "InstanceProfileName",
@@ -67,8 +67,12 @@ class Call:
         return serving.get()
 
     @property
+    def is_dry_run(self):
+        return self.params.get("DryRun") == "true"
+
+    @property
     def is_read(self):
-        return self.action.startswith(("Describe", "List", "Get"))
+        return self.is_dry_run or self.action.startswith(("Describe", "List", "Get"))
 
     @property
     def is_fixture(self):
@@ -81,7 +85,7 @@ class Call:
     def summary(self):
         named = {key: getattr(self, key) for key in ("caller", "region", "service", "action")}
         target = next((self.params[key] for key in ID_PARAMS if key in self.params), None)
-        return named | {"version": self.params.get("Version"), "id": target}
+        return named | {"version": self.params.get("Version"), "id": target, "dryRun": self.is_dry_run}
 
     def logged(self, response):
         found = response.status_code >= 400 and ERROR_CODE.search(response.get_data(as_text=True))

@@ -97,6 +97,8 @@ def before(call):
     ec2, p = backend(call.region), call.params
     enis = ec2.enis.values()
     match call.action:
+        case _ if call.is_dry_run:
+            raise Refusal("DryRunOperation", "Request would have succeeded, but DryRun flag is set.", 412)
         case "DeleteSubnet" if any(e.subnet.id == p["SubnetId"] for e in enis):
             raise blocked(f"The subnet '{p['SubnetId']}'")
         case "DeleteVpc":

@@ -1,3 +1,4 @@
+import { CloudWatchLogs } from '@aws-sdk/client-cloudwatch-logs';
 import { EC2 } from '@aws-sdk/client-ec2';
 import { EFS } from '@aws-sdk/client-efs';
 import { EKS } from '@aws-sdk/client-eks';
@@ -22,6 +23,7 @@ export function awsAccount(lab: Lab, { region = 'us-east-1', key = 'fixture', ma
     elb: new ElasticLoadBalancing(config),
     elbv2: new ElasticLoadBalancingV2(config),
     iam: new IAM(config),
+    logs: new CloudWatchLogs(config),
     route53: new Route53(config),
   };
 }

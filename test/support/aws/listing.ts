@@ -13,7 +13,7 @@ async function listRecords({ route53 }: Account) {
 
 /** The sorted IDs of everything in the account: ARNs for ALBs, NLBs and target groups, names for Classic ELBs. */
 export async function listEverything(aws: Account): Promise<string[]> {
-  const { ec2, efs, elb, elbv2, iam } = aws;
+  const { ec2, efs, elb, elbv2, iam, logs } = aws;
   const instances = (await ec2.describeInstances({})).Reservations.flatMap((each) => each.Instances);
   return [
     ...(await ec2.describeVpcs({})).Vpcs.map((each) => each.VpcId),
@@ -35,6 +35,7 @@ export async function listEverything(aws: Account): Promise<string[]> {
     ...(await elbv2.describeTargetGroups({})).TargetGroups.map((each) => each.TargetGroupArn),
     ...(await efs.describeAccessPoints({})).AccessPoints.map((each) => each.AccessPointId),
     ...(await iam.listInstanceProfiles({})).InstanceProfiles.map((each) => each.InstanceProfileName),
+    ...(await logs.describeLogGroups({})).logGroups.map((each) => each.logGroupName),
     ...(await listRecords(aws)),
   ].sort();
 }

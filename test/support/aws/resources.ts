@@ -1,3 +1,4 @@
+import type { Lab } from '../lab.js';
 import { tagged, tagList, type Tags } from './account.js';
 import type { Site } from './infrastructure.js';
 
@@ -48,4 +49,14 @@ export async function createVolume({ aws }: Site, tags: Tags) {
 export function protect({ aws }: Site, LoadBalancerArn: string) {
   const Attributes = [{ Key: 'deletion_protection.enabled', Value: 'true' }];
   return aws.elbv2.modifyLoadBalancerAttributes({ LoadBalancerArn, Attributes });
+}
+
+/** unmoor never calls ACM, so the project has no client for it. The lab checks no signature. */
+export async function createCertificate(lab: Lab) {
+  const headers = {
+    authorization: 'AWS4-HMAC-SHA256 Credential=fixture/20260101/us-east-1/acm/aws4_request',
+    'x-amz-target': 'CertificateManager.RequestCertificate',
+  };
+  const body = JSON.stringify({ DomainName: 'shop.example.com' });
+  return (await (await fetch(lab.env.AWS_ENDPOINT_URL, { method: 'POST', headers, body })).json()).CertificateArn;
 }
