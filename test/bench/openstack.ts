@@ -36,7 +36,8 @@ async function measure(lab: Lab) {
       return { seconds: round((performance.now() - startedAt) / 1000, 1), calls: proxy.calls.length };
     });
     await proxy.close();
-    if (lost.join() !== doomed.join()) throw new Error("A contender did not remove exactly the cluster's resources.");
+    if (lost.join() !== doomed.join())
+      throw new Error(`A contender removed ${lost.length} resources, not the cluster's ${doomed.length}.`);
     return result;
   }
 

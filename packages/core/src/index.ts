@@ -3,6 +3,7 @@ export * from './clock.js';
 export * from './collections.js';
 export * from './create-context.js';
 export { correlate, type Attribution, type CorrelationInput } from './correlate/attribution.js';
+export { faultInKinds } from './decide/coverage.js';
 export { keepMatcher, type KeepMatcher } from './decide/keep-flag.js';
 export * from './errors.js';
 export * from './input/json.js';

@@ -1,5 +1,6 @@
 // The kinds, annotations and volume sources of cloud controllers. No other file of this package names a cloud.
 import type { V1PersistentVolumeSpec } from '@kubernetes/client-node';
+import { z } from 'zod';
 import { GATEWAY, INGRESS, kindIn, SERVICE } from './api/kinds.js';
 
 // EKS Auto Mode serves the kinds of the Load Balancer Controller and of Karpenter's AWS provider in its own group.
@@ -62,6 +63,17 @@ export const CLOUD_OPERATORS = [
   { groupSuffix: '.services.k8s.aws', name: 'ACK' },
   { groupSuffix: '.cnrm.cloud.google.com', name: 'Config Connector' },
 ];
+
+const idsSchema = z.object({ arn: z.string(), id: z.string() }).partial().catch({});
+const operatedSchema = z.object({
+  status: z.object({ ackResourceMetadata: idsSchema, atProvider: idsSchema, externalRef: z.string().optional() }),
+});
+
+/** The IDs by which an object of ACK, Crossplane or Config Connector names its cloud resource. */
+export function cloudIdsOf(manifest: unknown): (string | undefined)[] {
+  const { ackResourceMetadata: ack, atProvider, externalRef } = operatedSchema.safeParse(manifest).data?.status ?? {};
+  return [ack?.arn, atProvider?.arn, atProvider?.id, externalRef];
+}
 
 /** How a managed service marks what it installs: a label's key, the start of a name, and a `managed-by` value. */
 export const SERVICE_MARKS = { labels: ['eks.amazonaws.com/component'], namePrefixes: ['eks:'], managers: ['eks'] };

@@ -6,6 +6,9 @@ import type { Origin } from './names.js';
 /** A server's port, by its address in one subnet or, without a subnet, in any. */
 export const serverAt = (address: string, subnet = '*'): Reference => `server-at:${subnet}/${address.toLowerCase()}`;
 
+/** The ports of the servers in a network. */
+export const serverIn = (network: string): Reference => `server-in:${network}`;
+
 /** A balancer, by its address in its network. */
 export const balancerAt = (address: string, network: string): Reference => `balancer-at:${network}/${address}`;
 

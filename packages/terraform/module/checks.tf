@@ -19,10 +19,10 @@ data "external" "name" {
   depends_on = [data.external.hook]
 }
 
-check "login" {
+check "settings" {
   assert {
     condition     = data.external.settings.result.warning == ""
-    error_message = "unmoor's hook would stop a destroy that is run with this login: ${data.external.settings.result.warning}"
+    error_message = "unmoor's hook would stop a destroy: ${data.external.settings.result.warning}"
   }
 }
 

@@ -9,7 +9,7 @@ export { readAncestors } from './hook/ancestors.js';
 export { readAppliedPlan } from './hook/applied-plan.js';
 export { announceDrain, awaitDrains } from './hook/drains.js';
 export { appliesPlan, guard, plansDestroy, refusalFor } from './hook/guard.js';
-export { readOtherStates } from './hook/other-states.js';
+export { placeOfState, readOtherStates } from './hook/other-states.js';
 export { pullState } from './hook/pull-state.js';
 export { findTerraformRun, type TerraformRun } from './hook/terraform-run.js';
 export { movedBlockFor, unappliedLimits } from './hook/unapplied.js';

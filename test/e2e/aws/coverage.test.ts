@@ -51,12 +51,25 @@ describeLab(['aws', 'kube'], 'what a run covers', (lab) => {
     expectRefusal(await teardown('--strict'), /Bucket\/default\/uploads.*PersistentVolumeClaim\/default\/scratch/);
   });
 
-  test('--also-drain deletes them, spares a marked one, and waits for their controller', async () => {
+  test('--also-drain deletes them, spares a marked or managed one, and waits for their controller', async () => {
     const { kube, standIns } = scene;
-    const buckets = [bucket('uploads'), bucket('ledger', { 'unmoor/keep': 'true' })];
+    const status = { ackResourceMetadata: { arn: 'arn:aws:s3:::assets' } };
+    const instances = [{ attributes: { id: 'assets', ...status.ackResourceMetadata } }];
+    const state = lab.write('state.json', {
+      version: 4,
+      resources: [{ mode: 'managed', type: 'aws_s3_bucket', instances }],
+    });
+    const buckets = [bucket('uploads'), bucket('ledger', { 'unmoor/keep': 'true' }), { ...bucket('assets'), status }];
     for (const each of buckets) await kube.create(each);
     const { claim, volume } = await standIns.claim('scratch', { driver: FSX, make: () => 'fs-0123456789abcdef0' });
-    const flags = ['--also-drain', BUCKETS, '--also-drain', `PersistentVolumeClaim.${FSX}`, '--data', 'delete'];
+    const flags = [
+      '--also-drain',
+      BUCKETS,
+      '--also-drain',
+      `PersistentVolumeClaim.${FSX}`,
+      '--data=delete',
+      `--state=${state}`,
+    ];
 
     const impatient = ['teardown', '--cluster=prod', '--context=lab', '--grace=1s', '--timeout=6s', '--yes'];
     expectOutcome(await scene.run([...impatient, ...flags]), 1, []);
@@ -70,7 +83,7 @@ describeLab(['aws', 'kube'], 'what a run covers', (lab) => {
     await waitFor('the volume to be released', async () => (await kube.get(volume)).status.phase === 'Released');
     await Promise.all([buckets[0], volume].map(kube.erase));
     expectOutcome(await running, 0, []);
-    expect(await kube.surviving(...buckets, claim, volume)).toEqual(['Bucket/ledger']);
+    expect(await kube.surviving(...buckets, claim, volume)).toEqual(['Bucket/ledger', 'Bucket/assets']);
   });
 
   test('why reads a log with a stray byte, and follows a certificate to its balancer', async () => {

@@ -74,7 +74,10 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     const [web, adopted] = [await served('web'), await cloud.leakStack(scene.site, 'service.k8s.aws', 'default/edge')];
     const [network, cluster, addOns] = [await copied(), await copied(), await copied()];
     network.set({ hooks: 0 });
+    // The network's directory is as a fresh checkout has it: its workspace is not selected.
+    for (const stack of [network, cluster, addOns]) await stack.run(['workspace', 'new', 'blue'], { reject: true });
     await adopt(network, adopted.arn);
+    await network.run(['workspace', 'select', 'default'], { reject: true });
     for (const [stack, stage] of [
       [addOns, 'drain'],
       [cluster, 'sweep'],
@@ -84,7 +87,11 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     }
 
     const drained = await expectRun(() => addOns.destroy(), 0, web.ids);
-    expect(linesOf(drained, 'sweep').slice(-3).join('\n')).toMatch(/frozen.*unmoor thaw/s);
+    const thaw = linesOf(drained, 'sweep')
+      .slice(-3)
+      .find((line) => line.trim().startsWith('unmoor thaw'));
+    await expectRun(() => lab.run('sh', ['-c', thaw], { env: { KUBECONFIG: undefined } }), 0, []);
+    expect(await scene.isFrozen()).toBe(false);
 
     await deleteCluster();
     const leaked = await cloud.leakInterface(scene.site);
@@ -128,6 +135,8 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     expect(await plan({})).not.toContain('Check block');
     expect(await plan({ account: '999999999999' })).toMatch(/would stop a destroy.*not for 999999999999/);
     expect(await plan({ cluster_name: 'prdo' })).toContain('has the name "prdo"');
+    stack.pass('skip = ["dns-records"]');
+    expect(await plan({})).toContain('there is no such kind');
   });
 
   longTest('gives a command that gets past deletion protection, once the cluster is gone', async () => {

@@ -43,6 +43,13 @@ describeLab(['aws', 'kube', 'terraform'], 'the hook under a saved plan', (lab) =
     });
   });
 
+  longTest('refuses one that was made with -target, even if that covers the whole state', async () => {
+    await served('web');
+    const stack = await applied();
+    await save(stack, '-destroy', '-target=terraform_data.network');
+    expect(prose(await expectRun(() => stack.tryApply(['saved']), 1, []))).toContain('was made with -target');
+  });
+
   longTest('of Terragrunt acts', async () => {
     const web = await served('web');
     const stack = await scene.copied();

@@ -13,6 +13,7 @@ const NAMING_TAGS = new Set([
   'elbv2.k8s.aws/cluster',
   'ingress.k8s.aws/cluster',
   CILIUM_TAG,
+  'karpenter.k8s.aws/cluster',
   'karpenter.sh/managed-by',
 ]);
 

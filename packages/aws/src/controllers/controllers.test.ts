@@ -722,3 +722,11 @@ describe('the evidence on', () => {
     ["one at the cluster's balancer", [record(), classic(OWNED)], 'cluster prod, notice', { named }],
   ])('%s', said);
 });
+
+test.each([
+  ["Karpenter's launch template", template('Karpenter-prod-1', { 'karpenter.k8s.aws/cluster': 'prod' })],
+  ["Karpenter's detached volume", volume({ ...OWNED, 'karpenter.sh/nodepool': 'default' })],
+  ["the ALB Ingress Controller's group", group({ ManagedBy: 'alb-ingress' })],
+])('%s without a whole fingerprint is undecided', async (_, resource) => {
+  expect((await plan([resource])).items).toMatchObject([{ id: resource.id, action: 'keep', undecided: true }]);
+});

@@ -19,6 +19,7 @@ const OF_BALANCING = [
   // The ALB Ingress Controller's before 1.0. People use such a key too.
   'IngressName',
 ];
+const OF_KARPENTER = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-name'];
 const TAGS: Partial<Record<string, readonly string[]>> = {
   [KIND.loadBalancer]: OF_BALANCING,
   [KIND.targetGroup]: OF_BALANCING,
@@ -30,7 +31,8 @@ const TAGS: Partial<Record<string, readonly string[]>> = {
     'vpcresources.k8s.aws/trunk-eni-id',
     'io.cilium/cilium-managed',
   ],
-  [KIND.volume]: ['ebs.csi.aws.com/cluster', 'kubernetes.io/created-for/pvc/name'],
+  [KIND.volume]: ['ebs.csi.aws.com/cluster', 'kubernetes.io/created-for/pvc/name', ...OF_KARPENTER],
+  [KIND.launchTemplate]: [...OF_KARPENTER, 'karpenter.k8s.aws/cluster'],
 };
 
 function signOf({ kind, name, tags }: Resource): string | undefined {
@@ -42,6 +44,10 @@ function signOf({ kind, name, tags }: Resource): string | undefined {
 }
 
 function suspect(resource: Resource): Evidence[] {
+  // The first releases of the ALB Ingress Controller wrote no cluster's name on their groups.
+  if (resource.kind === KIND.securityGroup && resource.tags.ManagedBy === 'alb-ingress') {
+    return [{ type: 'suspect', detail: 'it has the tag ManagedBy=alb-ingress, but not a whole fingerprint' }];
+  }
   const sign = signOf(resource);
   if (sign === undefined || resource.partOf !== undefined) return [];
   const evidence: Evidence = {

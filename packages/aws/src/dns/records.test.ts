@@ -191,3 +191,10 @@ test('a CNAME is read like an alias, and has the IDs that Terraform may know it 
     { id: 'Z1_www.example.com_CNAME', handles: ['Z1_www.example.com._CNAME', 'Z1_www_CNAME'], attachedTo: [HOST] },
   ]);
 });
+
+test('a TXT record that fits two hosts claims neither', () => {
+  expect(bundles(alias('a-team'), txt('a-team'), txt('cname-a-team'), alias('team'))).toEqual([
+    ['me', 0, 2],
+    ['', 3],
+  ]);
+});

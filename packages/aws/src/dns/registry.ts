@@ -2,7 +2,7 @@ import type { ResourceRecordSet } from '@aws-sdk/client-route-53';
 import { firstOf, groupBy } from '@unmoor/core';
 import { inferAffixes } from './affixes.js';
 import { plainName } from './host-names.js';
-import { NO_AFFIX, subjectOf, type Affix, type Subject } from './txt-names.js';
+import { NO_AFFIX, subjectOf, TYPE_TEMPLATE, type Affix, type Subject } from './txt-names.js';
 
 /** What one of ExternalDNS's TXT records says of the records at another name. */
 export interface Claim extends Subject {
@@ -28,7 +28,10 @@ export function readClaims(sets: readonly ResourceRecordSet[], given: readonly A
   const hosts = new Set(sets.filter((set) => !labelsOf(set)).map(({ Name, Type }) => key(plainName(Name), Type)));
   const existing = (name: string, affix: Affix): Subject | undefined => {
     const subject = subjectOf(name, affix);
-    return subject && hosts.has(key(subject.host, subject.type)) ? subject : undefined;
+    if (!subject || !hosts.has(key(subject.host, subject.type))) return undefined;
+    // `a-team` is also the older name of the TXT record of a host `a-team`. If both hosts exist, it proves neither.
+    const hasType = subject.type !== undefined && !affix.text.includes(TYPE_TEMPLATE);
+    return hasType && hosts.has(`${subject.type?.toLowerCase() ?? ''}-${subject.host}`) ? undefined : subject;
   };
   const explains = (name: string, affix: Affix): boolean => !existing(name, NO_AFFIX) && Boolean(existing(name, affix));
   const stated = given.filter(({ owner }) => owner === undefined);

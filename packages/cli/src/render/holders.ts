@@ -109,7 +109,12 @@ export function suggestionsOf({ holders = [], scope, login, command, outcome }: 
       return [{ purpose, command: `${line('teardown')} --context CONTEXT` }];
     }
     if (!answers.includes(undefined)) {
-      return [{ purpose: `To plan the removal of what cluster ${cluster} left`, command: line('sweep') }];
+      return [
+        {
+          purpose: `To plan the removal of what cluster ${cluster} left (--state FILE spares what Terraform manages)`,
+          command: line('sweep'),
+        },
+      ];
     }
     // After a failed read, --assume-dead is refused.
     if (outcome === 'incomplete') return [];

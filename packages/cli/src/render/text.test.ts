@@ -126,7 +126,7 @@ test('why ends with a sweep for a dead cluster, and a teardown for a live one', 
     Cluster prod-2 is alive. If it is to go, plan its teardown with its context in place of CONTEXT:
       unmoor teardown --provider memory --profile ci --region local --account test --cluster prod-2 --network net-1 --context CONTEXT
 
-    To plan the removal of what cluster prod left:
+    To plan the removal of what cluster prod left (--state FILE spares what Terraform manages):
       unmoor sweep --provider memory --profile ci --region local --account test --cluster prod --network net-1
     "
   `);

@@ -21,7 +21,8 @@ function flagsFor(values: Readonly<Record<string, string | undefined>>): string[
 
 /** A report calls the context of a managed cluster `FLAG:NAME`, after the flag that reached it. */
 function clusterFlags({ context, request }: Report): string[] {
-  const cluster = request?.cluster;
+  // A stage of the hook that had nothing to do has no request.
+  const cluster = request ? request.cluster : context?.replace(/^\w+:/, '');
   const managed = CLOUDS.flatMap(({ managedClusters }) => managedClusters?.option ?? []).find(
     (flag) => context === `${flag}:${cluster}`,
   );

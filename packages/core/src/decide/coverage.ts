@@ -12,7 +12,16 @@ function canBeSkipped(kind: Kind, kinds: readonly Kind[]): boolean {
   return !isNeeded && !kinds.some((other) => other !== kind && other.blockedBy?.includes(kind.name));
 }
 
-export function faultInKinds({ skip = [], include = [], named }: Request, kinds: readonly Kind[]): string | undefined {
+interface Asked {
+  readonly skip?: readonly string[] | undefined;
+  readonly include?: readonly string[] | undefined;
+  readonly named?: Readonly<Record<string, readonly string[]>> | undefined;
+}
+
+export function faultInKinds(
+  { skip = [], include = [], named = {} }: Asked,
+  kinds: readonly Kind[],
+): string | undefined {
   const namesOf = (some: readonly Kind[]): string[] => some.map(({ name }) => name);
   const choice = (names: readonly string[]): string =>
     names.length > 0 ? `it takes ${listAll(names, 'or')}` : 'leave it out';
@@ -33,8 +42,10 @@ export function faultInKinds({ skip = [], include = [], named }: Request, kinds:
 /** The kinds that each of a run's listings has. */
 export function kindsToList({ network, skip = [], include = [] }: Request, kinds: readonly Kind[]): Kind[] {
   return kinds.filter(
-    ({ name, background, optIn }) =>
-      !skip.includes(name) && (!background || network !== undefined) && (!optIn || include.includes(name)),
+    ({ name, background, alwaysListed, optIn }) =>
+      !skip.includes(name) &&
+      (!background || alwaysListed === true || network !== undefined) &&
+      (!optIn || include.includes(name)),
   );
 }
 

@@ -116,7 +116,7 @@ export function signOn(finding: Finding, correlation: Correlation): Sign | undef
     ending,
   });
   const life = evidenceOf(finding, 'life');
-  if (life) return sign('alive', `: ${life.detail}`, life.ending);
+  if (life && !life.doubtful) return sign('alive', `: ${life.detail}`, life.ending);
   const { machine: node } = finding.resource;
   if (node && finding.controller === undefined && finding.clusters.length > 0) {
     return node.running
@@ -132,6 +132,7 @@ export function signOn(finding: Finding, correlation: Correlation): Sign | undef
   }
   const target = destinations.map(({ machine }) => machine).find(isUnattributed);
   if (target) return sign('unknown', ` has a target on ${describe(target)}, which runs and names no cluster`);
+  if (life) return sign('unknown', `: ${life.detail}`);
   const attachment = doubtfulAttachment(finding, correlation);
   return attachment === undefined ? undefined : sign('unknown', ` ${attachment}`);
 }

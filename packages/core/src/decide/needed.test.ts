@@ -110,14 +110,14 @@ describe('a namespace that the API server does not show', () => {
   });
 });
 
-test('an object that no longer asks for a balancer does not hold it, unless it is marked', async () => {
+test('an object that no longer asks for a balancer does not hold it, unless it is marked or points at it', async () => {
   const idle = (name, fields) => service(name, { idle: true, drain: undefined, ...fields });
   const world = live(
-    ['a', 'b', 'c'].map((name) => balancer(name)),
-    [idle('a'), idle('b', { keptBy: 'it' }), service('c')],
+    ['a', 'b', 'c', 'd'].map((name) => balancer(name)),
+    [idle('a', { handles: [] }), idle('b', { handles: [], keptBy: 'it' }), service('c'), idle('d')],
   );
   await world.sweep();
-  expect(balancersIn(world)).toEqual(['lb-b', 'lb-c']);
+  expect(balancersIn(world)).toEqual(['lb-b', 'lb-c', 'lb-d']);
 });
 
 test('a sweep of a live cluster takes back a stamp that permits what the cluster no longer does', async () => {

@@ -56,7 +56,7 @@ const holdsData: Rule = (finding, { snapshot: { request } }) => {
 };
 
 const objectExists: Rule = ({ links }, { snapshot: { mode } }) => {
-  const link = mode.drains ? undefined : links.find(({ object }) => !object.idle);
+  const link = mode.drains ? undefined : links.find(({ object, via }) => !object.idle || via === 'handle');
   return link && keep('live', `${objectId(link.object)} exists`);
 };
 
@@ -159,7 +159,7 @@ const usersUnlisted: Rule = ({ kind }, { snapshot: { failedKinds, knowledge } })
 const attached: Rule = (finding, facts) => {
   const life = evidenceOf(finding, 'life');
   const host = unlistedHost(finding, facts.snapshot);
-  const use = life?.detail ?? (host && `it ${host}`);
+  const use = (life?.doubtful ? undefined : life?.detail) ?? (host && `it ${host}`);
   if (use === undefined) return undefined;
   if (facts.snapshot.mode.readsCluster) return heldByNode(finding, use, facts);
   return keep('blocked', `${use}; detach it first`);

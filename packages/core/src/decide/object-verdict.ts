@@ -20,6 +20,7 @@ export function judgeObject(object: KubeObject, behind: readonly Finding[], fact
     object.drain === 'follow' ? 'it goes with its owner' : 'deleting it has its controller release what it made';
   return (
     markOn(object, facts) ??
+    inState(object, facts) ??
     holdsData(object, behind, facts) ??
     ownsWhatStays(object, facts) ??
     notAllSeen(object, facts) ??
@@ -28,6 +29,12 @@ export function judgeObject(object: KubeObject, behind: readonly Finding[], fact
     stoppedByRun(object.uid, facts) ??
     notYet(object, facts) ?? { action: 'delete', reason }
   );
+}
+
+/** No listing shows what `--also-drain` has a controller delete, so the object's own word is compared with the state. */
+function inState({ leftToController, standsFor = [], handles = [] }: KubeObject, facts: Case): Keep | undefined {
+  const id = leftToController && [...standsFor, ...handles].find((it) => facts.circumstances.managed?.has(it));
+  return id ? keep('state', `Terraform manages ${id}`) : undefined;
 }
 
 function holdsData(object: KubeObject, behind: readonly Finding[], { snapshot }: Case): Keep | undefined {

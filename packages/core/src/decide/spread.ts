@@ -2,7 +2,7 @@ import { addTo, firstOf, sortBy } from '../collections.js';
 import { describe, idOf, type Finding } from '../correlate/finding.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import { declaredIn, revokersOf, sparedBy, sparedByCollateral, sparedByRule } from './by-controller.js';
-import type { Decision } from './case.js';
+import type { Backing, Decision } from './case.js';
 import { holdsOn } from './holders.js';
 import { wishFor } from './needed.js';
 import { describeLoss, markOn } from './object-verdict.js';
@@ -23,9 +23,7 @@ export function spreadKeeps(decision: Decision): void {
     ...(partsKept.get(finding) ?? []),
   ];
   const forObject = (object: KubeObject): Keep[] => [
-    ...(decision.behind.get(object) ?? []).flatMap(
-      (backing) => sparedBy(backing, (f) => decision.resources.get(f)) ?? [],
-    ),
+    ...ownBackings(object, decision).flatMap((backing) => sparedBy(backing, (f) => decision.resources.get(f)) ?? []),
     ...(collateral.get(objectId(object)) ?? []).flatMap((finding) => sparedByCollateral(finding, decision)),
     ...(revoked.get(objectId(object)) ?? []).flatMap((rule) => sparedByRule(rule, decision)),
     ...keptDependents(object, relatives, decision),
@@ -38,6 +36,18 @@ export function spreadKeeps(decision: Decision): void {
     do changes = overturn(decision.resources, forResource, counts) + overturn(decision.objects, forObject, counts);
     while (changes > 0);
   }
+}
+
+/** Where an object names its own resource of a kind, an unproven one that only has the object's name is not its own. */
+function ownBackings(object: KubeObject, { behind, proven }: Decision): Backing[] {
+  const backings = behind.get(object) ?? [];
+  const isNamesake = ({ finding, via }: Backing): boolean =>
+    via === 'name' &&
+    !proven.has(finding) &&
+    finding.resource.unreadable === undefined &&
+    finding.anchors.length + finding.usedBy.length === 0 &&
+    backings.some((other) => other.via === 'handle' && other.finding.kind === finding.kind);
+  return backings.filter((backing) => !isNamesake(backing));
 }
 
 function overturn<Subject>(

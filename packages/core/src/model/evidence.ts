@@ -25,8 +25,8 @@ export type Evidence = { readonly detail: string } &
     | { readonly type: 'inherits'; readonly from: readonly Reference[] }
     // The user named it exactly, which stands for identity and fingerprint.
     | { readonly type: 'named' }
-    // Its cluster is alive, or `ending`: alive, but being deleted.
-    | { readonly type: 'life'; readonly ending?: boolean }
+    // Its cluster is alive, or `ending`: alive, but being deleted. If it is `doubtful`, the cluster may be.
+    | { readonly type: 'life'; readonly ending?: boolean; readonly doubtful?: boolean }
     // It serves the whole cluster, so no object's absence makes it an orphan.
     | { readonly type: 'cluster-wide'; readonly until: 'teardown' | 'death' }
     // What the cluster's reclaim policy says of this data.

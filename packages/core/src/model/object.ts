@@ -50,6 +50,8 @@ export interface KubeObject extends ObjectName {
   readonly parent?: string;
   /** It is drained only because `--also-drain` names it. unmoor cannot see its resources, so it waits for its controller. */
   readonly leftToController?: boolean;
+  /** The IDs that such an object's status gives for its cloud resource. */
+  readonly standsFor?: readonly string[];
   /** It no longer asks for a cloud resource, so it holds none: a Service that was changed to ClusterIP. */
   readonly idle?: boolean;
   /** The objects that it refers to and cannot work without, such as a pool's node class. They stay if it does. */

@@ -32,6 +32,8 @@ export interface Kind<Details = unknown> {
   readonly outsideNetworks?: boolean;
   /** Listed only to explain what holds a network: for `why`, and with `--network`. */
   readonly background?: boolean;
+  /** A `background` kind that every run lists all the same, since controllers look at it. */
+  readonly alwaysListed?: boolean;
   /** It goes only when named by this selector. Unless it is, a denied listing of it is a note, not a problem. */
   readonly selector?: string;
   /** No network waits for it, so a destroy goes on with a warning where it may not be listed. */

@@ -49,7 +49,9 @@ async function scanRegion(source: ScanSource, context: Context): Promise<RegionS
   const provider = await source.connect(context);
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
   // What goes only when it is asked for is no leak that a sweep would remove.
-  const kinds = provider.kinds.filter(({ background, optIn, selector }) => !background && !optIn && !selector);
+  const kinds = provider.kinds.filter(
+    ({ background, alwaysListed, optIn, selector }) => (alwaysListed ?? !background) && !optIn && !selector,
+  );
   const [listing, networkNames] = await Promise.all([listKinds(kinds, context), readNetworkNames(provider, context)]);
   const inspected = await correlateInDetail(
     { knowledge: provider, ...listing },

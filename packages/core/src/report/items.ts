@@ -8,6 +8,7 @@ import { stampsFor } from '../decide/stamping.js';
 import { isUndecided, isUnfinished, type Verdict } from '../decide/verdict.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import type { Item } from '../model/report.js';
+import { STAMP } from '../stamps.js';
 
 /** An item, with what a report needs to know of it besides. */
 export interface Entry {
@@ -73,8 +74,9 @@ function resourceEntry(finding: Finding, verdict: Verdict, decision: Decision): 
     blocks: blocks.length > 0 ? blocks : undefined,
     stamps: stampsFor(finding, decision),
   };
-  // Each piece of data is a decision of its own.
-  const [owner] = finding.kind.data ? [] : item.owners;
+  // Each piece of data is a decision of its own. So is what may be any namesake's, for an object of the same name.
+  const mayBeAnys = network === undefined && finding.clusters.some((cluster) => decision.survey.contested.has(cluster));
+  const [owner] = finding.kind.data === true || mayBeAnys ? [] : item.owners;
   const group = owner && `${objectId(owner)} ${network ?? ''} ${finding.clusters.join(' ')}`;
   return {
     key: id,
@@ -101,7 +103,8 @@ export function itemsOf(entries: readonly Entry[], commandWith: (flags: readonly
 export function unhandledObjectItems({ snapshot: { inventory, mode } }: Decision): Item[] {
   if (!mode.drains) return [];
   return (inventory?.bystanders ?? []).map((object) => {
-    const { kind, name, reason } = object;
+    const { kind, name, keptBy } = object;
+    const reason = keptBy === undefined ? object.reason : `${STAMP.keep} is set on ${keptBy}`;
     return { id: objectId(object), kind, name, action: 'keep', reason, cause: 'exempt', owners: [], evidence: [] };
   });
 }

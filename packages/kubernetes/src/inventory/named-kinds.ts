@@ -3,9 +3,10 @@ import { flagWith, groupBy, UsageError, type Context, type KubeObject } from '@u
 import type { Api } from '../api/api.js';
 import type { ServedKind } from '../api/discovery.js';
 import { CLAIM } from '../api/kinds.js';
+import { cloudIdsOf } from '../cloud-objects.js';
 import { isBuiltInGroup } from './custom-kinds.js';
 import { INVENTORY_KINDS } from './inventory.js';
-import type { Source } from './source.js';
+import { handles, type Source } from './source.js';
 
 interface Name {
   readonly given: string;
@@ -55,7 +56,11 @@ export class NamedKinds {
     const kinds = new Map(served.flatMap((it) => (it ? [[`${it.kind}.${it.group}`, it] as const] : [])));
     return [...groupBy(kinds.values(), ({ kind }) => kind).values()].map((alike) => ({
       kinds: alike,
-      describe: () => ({ drain: 'delete', leftToController: true }),
+      describe: (manifest) => ({
+        drain: 'delete',
+        leftToController: true,
+        standsFor: handles(...cloudIdsOf(manifest)),
+      }),
     }));
   }
 

@@ -1,6 +1,7 @@
 // What a stage of the hook adds to its report for someone whose destroy has stopped, or has left the cluster standing.
 import { commandRepeating, flagWith, withDeadline, type Problem, type Report } from '@unmoor/core';
 import { contextNameOf, reachCluster } from '../connect.js';
+import { loginOf } from '../login.js';
 import type { SweepOptions } from '../options.js';
 import { repeatedFlags } from '../repeated-flags.js';
 
@@ -10,8 +11,8 @@ const PATIENCE_MS = 5000;
 const STILL_FROZEN: Problem = {
   code: 'frozen',
   message:
-    'the cluster is still frozen, and refuses new load balancers and volumes. If another state destroys it, set stages ' +
-    'in both; if it is to stay, run `unmoor thaw`',
+    'the cluster is still frozen, and refuses new load balancers and volumes. That is right if another state ' +
+    'destroys it (see stages); if it is to stay, run `unmoor thaw`',
 };
 
 /** Says so if the cluster is still there, and frozen. */
@@ -22,7 +23,12 @@ export async function withFreeze(report: Report, options: SweepOptions): Promise
     const cluster = await reachCluster(options, context);
     return (await cluster?.readFreeze?.(context)) !== undefined;
   }).catch(() => false);
-  return isFrozen ? { ...report, context: name, notes: [...report.notes, STILL_FROZEN] } : report;
+  if (!isFrozen) return report;
+  // The command that thaws is made from these.
+  const { provider, account, region } = options;
+  const given = typeof provider === 'string' && account && region ? { provider, account, region } : undefined;
+  const { scope = given, login = loginOf(options) } = report;
+  return { ...report, scope, login, context: name, notes: [...report.notes, STILL_FROZEN] };
 }
 
 /** A changed variable reaches the hook only through an apply, so protection is got past by a command of its own. */

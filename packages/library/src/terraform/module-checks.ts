@@ -1,10 +1,11 @@
 // What the Terraform module asks while Terraform plans. It only reads.
-import { isUnknownName, listAll, messageOf, UsageError, withDeadline, type Context } from '@unmoor/core';
+import { existsSync } from 'node:fs';
+import { faultInKinds, isUnknownName, listAll, messageOf, UsageError, withDeadline, type Context } from '@unmoor/core';
 import type { Settings } from '@unmoor/terraform';
 import { wrongAccount } from '../account.js';
 import { connectProvider } from '../connect.js';
 import { ALL_FLAGS } from '../option-table.js';
-import type { SweepOptions } from '../options.js';
+import type { HookOptions, SweepOptions } from '../options.js';
 import { isSkipped } from './hook.js';
 import { loginConflict } from './login-conflict.js';
 import { cloudOnly } from './stages.js';
@@ -12,11 +13,16 @@ import { cloudOnly } from './stages.js';
 /** Every plan waits for this. */
 const PATIENCE_MS = 15_000;
 
-/** Why the hook would refuse this login, if it would. */
-export function checkLogin(options: SweepOptions): Promise<string | undefined> {
+/** Why the hook would refuse this login or these settings, if it would. */
+export function checkLogin(options: HookOptions): Promise<string | undefined> {
   return withDeadline(options, PATIENCE_MS, async (context) => {
+    const { placeOfState } = await import('@unmoor/terraform');
+    const missing = options.otherStates?.find((path) => !existsSync(placeOfState(path)));
+    if (missing !== undefined) return `other_states has ${missing}, which does not exist`;
     const conflict = await loginConflict('sweep', options, context);
-    return conflict ?? wrongAccount(await connectProvider(cloudOnly(options), context), options);
+    if (conflict !== undefined) return conflict;
+    const provider = await connectProvider(cloudOnly(options), context);
+    return wrongAccount(provider, options) ?? faultInKinds(options, provider.kinds);
   }).catch(messageOf);
 }
 

@@ -1,6 +1,6 @@
 import { flagWith, unique, type Controller, type Evidence, type Resource, type Surroundings } from '@unmoor/core';
-import { readClusterApiName } from '../names.js';
-import { apiBalancerIn, CLUSTER_API_NETWORKS } from '../references.js';
+import { readBalancerName, readClusterApiName } from '../names.js';
+import { apiBalancerIn, CLUSTER_API_NETWORKS, serverIn } from '../references.js';
 
 const INFRASTRUCTURE = /^(k8s-clusterapi-cluster-|k8s-cluster-.*-secgroup-)/;
 const DESCRIPTION = /^(Created by cluster-api-provider-openstack|Cluster API managed group)/;
@@ -16,9 +16,20 @@ export const clusterApi: Controller = {
     const isMade = INFRASTRUCTURE.test(name) || DESCRIPTION.test(description);
     const isMarked = tags[JANITOR_KEEP]?.toLowerCase() === 'true';
     const mark: Evidence[] = isMarked ? [{ type: 'marked', detail: `marked ${JANITOR_KEEP}` }] : [];
-    return [...(isMade ? infrastructure(resource, around) : []), ...mark];
+    return [...(isMade ? infrastructure(resource, around) : besideServers(resource, around)), ...mark];
   },
 };
+
+/** Cluster API makes a network for one cluster, so a server in it may be a node, whatever a pool's members say. */
+function besideServers({ kind, name, network = '' }: Resource, around: Surroundings): Evidence[] {
+  if (kind !== 'load-balancer' || !readBalancerName(name) || !hasServers(network, around)) return [];
+  const [made] = around.find(network).filter((it) => readClusterApiName(it) !== undefined);
+  return made
+    ? [{ type: 'life', doubtful: true, detail: `Cluster API's network ${made.name ?? network} has servers` }]
+    : [];
+}
+
+export const hasServers = (network: string, around: Surroundings): boolean => around.find(serverIn(network)).length > 0;
 
 function infrastructure(resource: Resource, around: Surroundings): Evidence[] {
   const detail = 'it is infrastructure of Cluster API, which removes it with its Cluster';
@@ -55,16 +66,29 @@ export function likelyClusterNames(around: Surroundings): string[] {
  * names, or else the run's. Cluster API deletes its network last, so no machine outlasts it.
  */
 export function networkAwaiting({ name = '', description = '' }: Resource, around: Surroundings): Resource | undefined {
-  const networks = around.find(CLUSTER_API_NETWORKS);
   const stated = statedCluster(description);
-  const isNamed = (network: Resource): boolean => {
-    const endings = endingsOf(readClusterApiName(network) ?? '');
-    return endings.some(
-      (cluster) => cluster === stated || (stated === undefined && name.endsWith(`-${cluster}-appcred`)),
-    );
-  };
+  const named = bestFit(
+    (cluster) => (stated === undefined ? name.endsWith(`-${cluster}-appcred`) : cluster === stated),
+    around,
+  );
   const isOfOneCluster = stated !== undefined || /-.*-appcred$/.test(name);
-  return networks.find(isNamed) ?? (isOfOneCluster ? undefined : networks.find(({ id }) => id === around.network));
+  return (
+    named?.network ??
+    (isOfOneCluster ? undefined : around.find(CLUSTER_API_NETWORKS).find(({ id }) => id === around.network))
+  );
+}
+
+/** The network of the Cluster with the longest name that fits. `wl2` also ends the name of `prod-wl2`. */
+export function bestFit(
+  fits: (cluster: string) => boolean,
+  around: Surroundings,
+): { readonly network: Resource; readonly cluster: string } | undefined {
+  const found = around.find(CLUSTER_API_NETWORKS).flatMap((network) => {
+    const whole = readClusterApiName(network) ?? '';
+    const cluster = endingsOf(whole).find(fits);
+    return cluster === undefined ? [] : { network, cluster, whole };
+  });
+  return found.sort((a, b) => b.cluster.length - a.cluster.length || a.whole.length - b.whole.length)[0];
 }
 
 /** The cluster for which, by its description, a script made a credential. */

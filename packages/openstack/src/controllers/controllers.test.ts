@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { evidenceIn } from '../../../core/test/evidence.js';
 import * as openstack from '../index.js';
 import { tagsFrom, withTags } from '../kinds/facts.js';
+import { CLUSTER_API_NETWORKS } from '../references.js';
 
 const UID = '01234567-89ab-cdef-0123-456789abcdef';
 const LEGACY = 'a0123456789abcdef0123456789abcde';
@@ -36,14 +37,21 @@ const service = (more = {}) => ({
 });
 
 /** Plans with the real kinds and controllers. Each verdict is `delete`, or the cause of a keep. */
-async function plan(resources, request = {}, objects = undefined) {
+async function plan(resources, request = {}, objects = undefined, more = {}) {
   const kinds = openstack.openStackKnowledge.kinds.map((kind) => ({
     ...kind,
     inspect: undefined,
     list: async () => resources.filter((resource) => resource.kind === kind.name),
   }));
   const scope = { provider: 'openstack', account: 'p', region: 'r' };
-  const provider = { ...openstack.openStackKnowledge, kinds, scope, bareTags: true, hasNetwork: async () => true };
+  const provider = {
+    ...openstack.openStackKnowledge,
+    kinds,
+    scope,
+    bareTags: true,
+    hasNetwork: async () => true,
+    ...more,
+  };
   const { outcome, items } = await run(
     { operation: objects ? 'teardown' : 'sweep', cluster: 'prod', data: 'force', trustContext: true, ...request },
     { provider, cluster: objects && new MemoryCluster({ objects }) },
@@ -598,4 +606,46 @@ describe('the evidence on', () => {
     ['an EC2 credential that is named', openstack.ec2CredentialResource({ access: 'key' }), 'named'],
     ['any other', openstack.ec2CredentialResource({ access: 'other' }), ''],
   ])('%s', (title, resource, expected) => said(title, resource, expected, { named }));
+});
+
+describe('in a project of Cluster API', () => {
+  const network = (id, cluster) => ({
+    ...{ id, kind: 'network', name: `k8s-clusterapi-cluster-default-${cluster}`, tags: {} },
+    handles: [CLUSTER_API_NETWORKS],
+  });
+  const networks = [network('net-sub', 'prod-wl2'), network('net-2', 'wl2')];
+  const node = server('10.0.0.5', 'sub');
+  const registry = (cluster) => ({ id: cluster, kind: 'container', name: `capi-${cluster}-harbor-registry`, tags: {} });
+  const credential = (cluster) => openstack.appCredentialResource({ id: 'key', name: `capi-${cluster}-appcred` });
+
+  test("a live cluster's registry and credential stay although they are named, with no --network", async () => {
+    const named = { container: ['capi-prod-wl2-harbor-registry'], 'app-credential': ['capi-prod-wl2-appcred'] };
+    const resources = [...networks, node, registry('prod-wl2'), credential('prod-wl2')];
+    const selectors = Object.keys(named);
+    expect(await plan(resources, { cluster: 'wl2', named }, undefined, { selectors })).toEqual({
+      'prod-wl2': 'exempt',
+      key: 'exempt',
+    });
+  });
+
+  test('a registry is pointed out only to the cluster whose name fits best', async () => {
+    expect(await plan([...networks, registry('wl2'), registry('prod-wl2')], { cluster: 'wl2' })).toEqual({
+      wl2: 'unproven',
+    });
+  });
+
+  test("a server in the cluster's network leaves its life unknown, although no pool has it", async () => {
+    const stale = balancer('kube_service_prod_default_web', { vip_network_id: 'net-sub' });
+    expect(await plan([...networks, node, stale])).toBe('refused');
+    expect(await plan([...networks, node, stale], { assumeDead: true })).toEqual({ lb: 'delete' });
+  });
+
+  test('a loose address of any namesake does not hold a Service that has its own', async () => {
+    const own = [balancer('kube_service_kubernetes_default_web'), address(described('kubernetes'))];
+    const loose = address(described('kubernetes'), { id: 'loose', floating_ip_address: '203.0.113.8', port_id: null });
+    expect(await plan([...own, loose], { cluster: 'kubernetes', network: 'net' }, [service()])).toEqual({
+      ...{ 'Service/default/web': 'delete', lb: 'delete', ip: 'delete' },
+      loose: 'unproven',
+    });
+  });
 });

@@ -1,7 +1,7 @@
 import { flagWith, type Controller, type Evidence, type Resource, type Surroundings } from '@unmoor/core';
 import type { AppCredentialDetails } from '../kinds/app-credential.js';
 import { segmentedContainerOf } from '../kinds/container.js';
-import { likelyClusterNames, networkAwaiting, statedCluster } from './cluster-api.js';
+import { bestFit, hasServers, likelyClusterNames, networkAwaiting, statedCluster } from './cluster-api.js';
 
 /** How scripts end the name of what they make for a cluster, and the flags that remove it. */
 const CONVENTIONS: Readonly<Record<string, { suffix: string; flags(resource: Resource): string }>> = {
@@ -10,6 +10,8 @@ const CONVENTIONS: Readonly<Record<string, { suffix: string; flags(resource: Res
   'security-group': { suffix: 'cilium', flags: ({ id }) => flagWith('adopt', id) },
 };
 
+const NEEDS: Partial<Record<string, typeof whyNeeded>> = { 'app-credential': whyNeeded, container: whyInUse };
+
 /** What scripts make for a cluster bears no fingerprint, so it goes only when named. */
 export const scripts: Controller = {
   name: 'scripts',
@@ -17,7 +19,7 @@ export const scripts: Controller = {
   recognise(resource, around) {
     const evidence = naming(resource, around) ?? likeness(resource, around);
     if (!evidence) return [];
-    const detail = resource.kind === 'app-credential' ? whyNeeded(resource, around) : undefined;
+    const detail = NEEDS[resource.kind]?.(resource, around);
     if (detail === undefined) return [evidence];
     return [{ type: 'exempt', detail }, evidence.type === 'notice' ? { type: 'notice', detail } : evidence];
   },
@@ -32,6 +34,16 @@ function whyNeeded(credential: Resource, around: Surroundings): string | undefin
   return (
     network && `Cluster API needs it to delete network ${network.name ?? network.id}; after that, ${flag} removes it`
   );
+}
+
+/** The run's own life check covers only the cluster in its network. */
+function whyInUse({ name = '' }: Resource, around: Surroundings): string | undefined {
+  const registry = segmentedContainerOf(name) ?? name;
+  if (!registry.endsWith('-harbor-registry')) return undefined;
+  if (!around.listed('network')) return 'the networks could not be listed, so its cluster may be alive';
+  const { network } = bestFit((cluster) => registry.endsWith(`-${cluster}-harbor-registry`), around) ?? {};
+  if (!network || network.id === around.network || !hasServers(network.id, around)) return undefined;
+  return `its name fits the cluster of network ${network.name ?? network.id}, which still has servers`;
 }
 
 function naming({ kind, id, name = id }: Resource, around: Surroundings): Evidence | undefined {
@@ -50,7 +62,8 @@ function likeness(resource: Resource, around: Surroundings): Evidence | undefine
   const stated = statedCluster(description);
   const fits = (cluster: string): boolean =>
     name.endsWith(`-${cluster}-${convention.suffix}`) && (stated ?? cluster) === cluster;
-  if (!likelyClusterNames(around).some(fits)) return undefined;
+  const best = bestFit(fits, around)?.cluster ?? '';
+  if (!likelyClusterNames(around).some((cluster) => fits(cluster) && cluster.length >= best.length)) return undefined;
   const flags = convention.flags(resource);
   return {
     type: 'notice',

@@ -10,6 +10,7 @@ export const network: OpenStackKind = {
   label: 'network',
   service: 'network',
   background: true,
+  alwaysListed: true,
   list: async (client, context) =>
     (await ownAndShared(client, networks, context)).map((item) => ({
       ...basicFacts('network', item),

@@ -4,7 +4,7 @@ import { ports, type Port } from '../api/neutron.js';
 import { loadBalancers } from '../api/octavia.js';
 import { CONCURRENCY, FEW, type OpenStackClient } from '../client/client.js';
 import { UUID } from '../names.js';
-import { carriedGroup, carrierOf, portOfBalancer, serverAt, vipPort } from '../references.js';
+import { carriedGroup, carrierOf, portOfBalancer, serverAt, serverIn, vipPort } from '../references.js';
 import { basicFacts, present } from './facts.js';
 import { deleting, type OpenStackKind } from './kind.js';
 import { stampingTags } from './neutron-kinds.js';
@@ -54,7 +54,11 @@ export function portResource(port: Port, balancers: ReadonlySet<string> = new Se
     serverAt(ip_address, subnet_id),
   ]);
   // A server that is shut off can be started again, so it counts as running for as long as it has its port.
-  return { ...facts, handles: present(port.device_id, ...addresses, ...groups), machine: { running: true } };
+  return {
+    ...facts,
+    handles: present(port.device_id, serverIn(port.network_id), ...addresses, ...groups),
+    machine: { running: true },
+  };
 }
 
 export const port: OpenStackKind<Port> = {

@@ -31,6 +31,8 @@ const changeSchema = z.object({
   change: z.object({ actions: z.array(z.string()) }),
 });
 const planSchema = z.object({
+  /** False under -target. OpenTofu does not write it. */
+  complete: z.boolean().default(true),
   resource_changes: z.array(changeSchema).default([]),
   prior_state: z.object({ values: z.object({ root_module: moduleSchema }).optional() }).optional(),
 });
@@ -97,6 +99,7 @@ function doubtAbout(
       ? clusters.find((it) => actionOn(it) !== 'delete')
       : resources.find((it) => actionOn(it) !== 'delete');
   if (left) return `leaves ${left.address}, so the cluster may be staying`;
+  if (clusters.length === 0 && !plan.complete) return 'was made with -target, so the cluster may be staying';
   return resources.length === 0 ? 'destroys nothing' : undefined;
 }
 
