@@ -11,7 +11,11 @@ export async function logInToOpenStack(lab: Lab, project: Project, proxy: FaultP
       proxy.front(new URL(root).origin, dialects.openstack),
     ),
   );
-  const demo = { auth: { ...settings.auth, project_domain_id: 'default', auth_url: `${identity}/v3` }, api_timeout: 5, ...more };
+  const demo = {
+    auth: { ...settings.auth, project_domain_id: 'default', auth_url: `${identity}/v3` },
+    api_timeout: 5,
+    ...more,
+  };
   const clouds = lab.write('through-proxy-clouds.yaml', { clouds: { demo } });
   return { env: { OS_CLIENT_CONFIG_FILE: clouds }, secrets: [PASSWORD] };
 }
