@@ -22,6 +22,15 @@ rules:
   - apiGroups: [karpenter.sh, karpenter.k8s.aws, eks.amazonaws.com]
     resources: [ec2nodeclasses, nodeclaims, nodeclasses, nodepools]
     verbs: [list]
+  - apiGroups: [networking.gke.io]
+    resources: [serviceattachments]
+    verbs: [list]
+
+  # Google's controllers name what they make after this ID.
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [ingress-uid]
+    verbs: [get]
 
   # The freeze of an earlier teardown says which cluster this is.
   - apiGroups: [admissionregistration.k8s.io]

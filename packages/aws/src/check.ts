@@ -41,7 +41,7 @@ export async function checkAws(options: AwsOptions, context: Context): Promise<A
 /** A policy that allows a deletion only by tag denies this one, so a denial is no more than a warning. */
 async function checkDeletions(kinds: readonly Kind[], context: Context): Promise<AwsCheck> {
   const name = 'AWS deletions';
-  const askable = kinds.filter((kind) => kind.checkDelete);
+  const askable = kinds.filter((kind) => kind.checkDelete !== undefined);
   const answers = await Promise.allSettled(askable.map(async (kind) => kind.checkDelete?.(undefined, context)));
   const denials = answers.flatMap((answer) => (answer.status === 'rejected' ? messageOf(answer.reason) : []));
   const rest = 'AWS cannot say that of load balancers';

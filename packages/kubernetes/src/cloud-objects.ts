@@ -1,7 +1,7 @@
 // The kinds, annotations and volume sources of cloud controllers. No other file of this package names a cloud.
 import type { V1PersistentVolumeSpec } from '@kubernetes/client-node';
 import { z } from 'zod';
-import { GATEWAY, INGRESS, kindIn, SERVICE } from './api/kinds.js';
+import { CONFIG_MAP, GATEWAY, INGRESS, kindIn, SERVICE } from './api/kinds.js';
 
 // EKS Auto Mode serves the kinds of the Load Balancer Controller and of Karpenter's AWS provider in its own group.
 const AUTO_MODE = 'eks.amazonaws.com';
@@ -21,11 +21,26 @@ export const targetGroupOf = ({ spec }: TargetGroupBinding): string | undefined 
 
 export const NODE_CLASSES = [kindIn('karpenter.k8s.aws', 'EC2NodeClass'), kindIn(AUTO_MODE, 'NodeClass')];
 
+const GKE = 'networking.gke.io';
+
+/** The kinds that publish a Service to other networks. They hold its load balancer. */
+export const SERVICE_ATTACHMENTS = [kindIn(GKE, 'ServiceAttachment')];
+
+/** Where Google's controllers keep their ID for the cluster. */
+export const ID_CONFIG_MAP = {
+  place: { ...CONFIG_MAP, namespace: 'kube-system', name: 'ingress-uid' },
+  keys: ['uid', 'provider-uid'],
+};
+
+/** The classes of Gateways that serve several clusters. */
+export const MULTI_CLUSTER_CLASS = /^gke-l7-.*-mc$/;
+
 /** Those of these kinds that a freeze refuses, by group. */
 export const FROZEN_CLOUD_KINDS = {
   'elbv2.k8s.aws': ['targetgroupbindings'],
   [AUTO_MODE]: ['targetgroupbindings', 'nodeclasses'],
   'karpenter.k8s.aws': ['ec2nodeclasses'],
+  [GKE]: ['serviceattachments'],
 };
 
 const TYPE = 'service.beta.kubernetes.io/aws-load-balancer-type';
@@ -37,6 +52,12 @@ export const BALANCER_REQUESTS: readonly Readonly<Record<string, string>>[] = [
   { [TYPE]: 'external', [TARGET_TYPE]: 'ip' },
   { [TYPE]: 'external', [TARGET_TYPE]: 'instance' },
 ];
+
+/** With this text in this annotation, a Service of any type gets groups of endpoints for a load balancer of the user's. */
+export const GROUP_REQUEST = { key: 'cloud.google.com/neg', text: 'exposed_ports' };
+
+/** A Service that has this annotation has groups of endpoints, whatever asked for them. */
+export const GROUP_STATUS = 'cloud.google.com/neg-status';
 
 /** The annotations of a Service that name its resources. */
 export const NAMING_ANNOTATIONS = [
@@ -56,7 +77,7 @@ export const STACKS = [
 ].flatMap(({ kind, prefixes }) => prefixes.map((prefix) => ({ kind, prefix })));
 
 /** The groups of network plugins, which derive their objects from others and keep no data behind them. */
-export const CLOUD_NETWORK_GROUPS = ['networking.k8s.aws', 'vpcresources.k8s.aws'];
+export const CLOUD_NETWORK_GROUPS = ['networking.k8s.aws', 'vpcresources.k8s.aws', GKE];
 
 /** The operators that make a cloud resource for each object, by the end of their groups' names. */
 export const CLOUD_OPERATORS = [
@@ -86,7 +107,7 @@ export interface CloudVolume {
 }
 
 export function cloudVolumeOf(spec: V1PersistentVolumeSpec | undefined): CloudVolume {
-  const [csi, ebs, cinder] = [spec?.csi, spec?.awsElasticBlockStore, spec?.cinder];
+  const [csi, ebs, cinder, disk] = [spec?.csi, spec?.awsElasticBlockStore, spec?.cinder, spec?.gcePersistentDisk];
   return {
     handles: [
       // EFS writes FILESYSTEM:PATH:ACCESS_POINT, and the in-tree provisioner aws://ZONE/VOLUME.
@@ -95,8 +116,16 @@ export function cloudVolumeOf(spec: V1PersistentVolumeSpec | undefined): CloudVo
       csi?.volumeAttributes?.shareID,
       ebs?.volumeID.split('/').at(-1),
       cinder?.volumeID,
+      // The spelling of Google's CSI driver for a disk whose place is not known.
+      disk && `projects/UNSPECIFIED/zones/UNSPECIFIED/disks/${disk.pdName}`,
     ],
-    driver: (ebs && 'kubernetes.io/aws-ebs') ?? (cinder && 'kubernetes.io/cinder'),
+    driver: (ebs && 'kubernetes.io/aws-ebs') ?? (cinder && 'kubernetes.io/cinder') ?? (disk && 'kubernetes.io/gce-pd'),
     zone: /^aws:\/\/([^/]+)\//.exec(ebs?.volumeID ?? '')?.[1],
   };
+}
+
+/** A provider ID is `CLOUD://PLACE/MACHINE`. Google's machines have names, which are unique only in their zone. */
+export function machineId(providerId: string | undefined): string | undefined {
+  const [, project, zone = '', name = ''] = /^gce:\/\/([^/]+)\/([^/]+)\/([^/]+)$/.exec(providerId ?? '') ?? [];
+  return project ? `projects/${project}/zones/${zone}/instances/${name}` : providerId?.split('/').at(-1);
 }

@@ -5,6 +5,7 @@ import { groupOf, targetOf, type Target } from './api/manifest.js';
 import type { Backup } from './change/backup.js';
 import { Bypass } from './change/bypass.js';
 import { Editor, stripFinalizers } from './change/editor.js';
+import { readClusterIds } from './inventory/cluster-ids.js';
 import { ClusterView } from './inventory/view.js';
 import { ClaimPods } from './teardown/claim-pods.js';
 import { explain } from './teardown/explain.js';
@@ -22,6 +23,7 @@ export class KubernetesCluster implements Cluster {
   readonly #bypass: Bypass;
   readonly #claimPods: ClaimPods;
   readonly #view: ClusterView;
+  #ids: string[] | undefined;
 
   constructor(api: Api, backup: Backup, flags?: readonly string[], alsoDrain?: readonly string[]) {
     this.flags = flags;
@@ -32,13 +34,15 @@ export class KubernetesCluster implements Cluster {
     this.#claimPods = new ClaimPods(this.editor);
   }
 
-  async inventory(context: Context, { forDrain = false } = {}): Promise<Inventory> {
+  async inventory(context: Context, { forDrain = false, withIds = false } = {}): Promise<Inventory> {
     const [inventory, frozenFor] = await Promise.all([
       this.#view.inventory(context, forDrain),
       // Here the freeze is only one proof more of which cluster this is.
       readFrozenFor(this.api, context).catch(() => undefined),
     ]);
-    return inventory.listedKinds.length === 0 ? inventory : { ...inventory, frozenFor };
+    if (inventory.listedKinds.length === 0) return inventory;
+    if (withIds) this.#ids ??= await readClusterIds(this.api, context);
+    return { ...inventory, frozenFor, ...(withIds && { clusterIds: this.#ids }) };
   }
 
   find(names: readonly ObjectName[], context: Context): Promise<KubeObject[]> {

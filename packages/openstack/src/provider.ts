@@ -1,4 +1,4 @@
-import { groupBy, UsageError, type Context, type Knowledge, type Provider } from '@unmoor/core';
+import { groupBy, STORAGE_FINALIZERS, UsageError, type Context, type Knowledge, type Provider } from '@unmoor/core';
 import { networks } from './api/neutron.js';
 import { OpenStackClient, type ClientOptions } from './client/client.js';
 import { SERVICES, type Service } from './client/services.js';
@@ -22,17 +22,6 @@ const STORAGE_DRIVERS: Partial<Record<Service, readonly string[]>> = {
   // The Manila driver is deployed once for each protocol, under that protocol's name.
   'shared-file-system': [MANILA_CSI, `nfs.${MANILA_CSI}`, `cephfs.${MANILA_CSI}`],
 };
-
-const STORAGE_FINALIZERS = [
-  'external-provisioner.volume.kubernetes.io/finalizer',
-  'kubernetes.io/pv-controller',
-  'provisioner.storage.kubernetes.io/cloning-protection',
-  'provisioner.storage.kubernetes.io/volumesnapshot-as-source-protection',
-  'snapshot.storage.kubernetes.io/pvc-as-source-protection',
-  'snapshot.storage.kubernetes.io/volumesnapshot-as-source-protection',
-  'snapshot.storage.kubernetes.io/volumesnapshot-bound-protection',
-  'snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection',
-];
 
 const FINALIZERS: Partial<Record<Service, readonly string[]>> = {
   'load-balancer': ['service.kubernetes.io/load-balancer-cleanup'],

@@ -8,6 +8,7 @@ export { doubtsAbout, passUndecided } from './held-back.js';
 export { readAncestors } from './hook/ancestors.js';
 export { readAppliedPlan } from './hook/applied-plan.js';
 export { announceDrain, awaitDrains } from './hook/drains.js';
+export { Handover } from './hook/handover.js';
 export { appliesPlan, guard, plansDestroy, refusalFor } from './hook/guard.js';
 export { placeOfState, readOtherStates } from './hook/other-states.js';
 export { pullState } from './hook/pull-state.js';

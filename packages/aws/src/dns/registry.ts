@@ -30,8 +30,8 @@ export function readClaims(sets: readonly ResourceRecordSet[], given: readonly A
     const subject = subjectOf(name, affix);
     if (!subject || !hosts.has(key(subject.host, subject.type))) return undefined;
     // `a-team` is also the older name of the TXT record of a host `a-team`. If both hosts exist, it proves neither.
-    const hasType = subject.type !== undefined && !affix.text.includes(TYPE_TEMPLATE);
-    return hasType && hosts.has(`${subject.type?.toLowerCase() ?? ''}-${subject.host}`) ? undefined : subject;
+    const type = affix.text.includes(TYPE_TEMPLATE) ? undefined : subject.type?.toLowerCase();
+    return type !== undefined && hosts.has(`${type}-${subject.host}`) ? undefined : subject;
   };
   const explains = (name: string, affix: Affix): boolean => !existing(name, NO_AFFIX) && Boolean(existing(name, affix));
   const stated = given.filter(({ owner }) => owner === undefined);

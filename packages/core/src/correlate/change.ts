@@ -5,6 +5,8 @@ import { STAMP } from '../stamps.js';
 export function changeBetween(before: Resource, now: Resource): string | undefined {
   if (!sameTags(before.tags, now.tags)) return 'its tags';
   if (before.name !== now.name || before.description !== now.description) return 'its name or description';
+  // Where an ID is a name, something else can take it.
+  if (before.createdAt && now.createdAt && before.createdAt !== now.createdAt) return 'when it was made';
   const attached = (resource: Resource): string => (resource.attachedTo ?? []).toSorted().join('\n');
   const gainedUser = now.usedBy?.some((user) => !before.usedBy?.includes(user));
   const becamePart = now.partOf !== undefined && now.partOf !== before.partOf;

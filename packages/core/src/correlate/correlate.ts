@@ -1,6 +1,6 @@
 import { addTo, sortBy, unique } from '../collections.js';
 import type { Controller, Surroundings } from '../model/evidence.js';
-import type { KubeObject } from '../model/object.js';
+import type { Inventory, KubeObject } from '../model/object.js';
 import type { Knowledge, Whereabouts } from '../model/provider.js';
 import type { Resource } from '../model/resource.js';
 import { addEvidence, carriesName, idOf, type Finding } from './finding.js';
@@ -18,6 +18,7 @@ export interface Observations {
   readonly failedKinds?: ReadonlyMap<string, string>;
   /** The live cluster's objects. */
   readonly objects?: readonly KubeObject[] | undefined;
+  readonly inventory?: Pick<Inventory, 'endpoint' | 'clusterIds'> | undefined;
   /** That cluster's name, then its aliases. Without any, an object's name links it to any cluster's resource. */
   readonly names?: readonly string[];
   readonly network?: string | undefined;
@@ -54,6 +55,8 @@ export function buildCorrelation(observations: Observations): Correlation {
   const around: Surroundings = {
     clusterNames: names,
     network: observations.network,
+    resources,
+    live: observations.objects && { ...observations.inventory, objects: observations.objects },
     find: (reference) => graph.find(reference).map(({ resource }) => resource),
     listed: (kind) => !failedKinds.has(kind),
     objectsAt: (handle) => objects.at(handle),

@@ -20,6 +20,8 @@ export interface Finding {
   /** What it is attached to. */
   anchors: readonly Finding[];
   attachments: readonly Finding[];
+  /** See {@link Resource.outlasts}. */
+  outlasts: readonly Finding[];
   /** What it is a part of. */
   whole: Finding | undefined;
   /** The cloud is removing it: it says so, or it is a part of something that is gone. */
@@ -47,6 +49,7 @@ export function createFinding(resource: Resource, kind: Kind): Finding {
     neededBy: NONE,
     anchors: NONE,
     attachments: NONE,
+    outlasts: NONE,
     whole: undefined,
     leaving: resource.leaving === true,
     evidence: NONE,
@@ -74,6 +77,7 @@ export function addEvidence(finding: Finding, evidence: Evidence): void {
   if (evidence.type === 'fingerprint') finding.controller ??= evidence.controller;
   else if (evidence.type === 'owner') finding.owners = appended(finding.owners, evidence.owner);
   else if (evidence.type === 'cluster' && !finding.clusters.includes(evidence.cluster)) {
+    if (evidence.vouching && finding.identity === 'recorded') finding.identity = 'object';
     finding.clusters = appended(finding.clusters, evidence.cluster);
   }
 }

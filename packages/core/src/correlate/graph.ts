@@ -52,7 +52,7 @@ export function buildGraph(
 }
 
 function connect(finding: Finding, find: Graph['find'], failedKinds: ReadonlyMap<string, string>): void {
-  const { uses = [], mayUse = [], usedBy = [], needs = [], attachedTo = [], partOf } = finding.resource;
+  const { uses = [], mayUse = [], usedBy = [], needs = [], attachedTo = [], outlasts, partOf } = finding.resource;
   for (const reference of uses) for (const used of find(reference)) hold(finding, used);
   for (const reference of mayUse) for (const used of find(reference)) hold(finding, used);
   for (const reference of usedBy) for (const user of find(reference)) hold(user, finding);
@@ -63,6 +63,7 @@ function connect(finding: Finding, find: Graph['find'], failedKinds: ReadonlyMap
       anchor.attachments = appended(anchor.attachments, finding);
     }
   }
+  if (outlasts) finding.outlasts = outlasts.flatMap(find);
   if (partOf === undefined) return;
   finding.whole = find(partOf).find((whole) => whole !== finding);
   finding.leaving ||= finding.whole

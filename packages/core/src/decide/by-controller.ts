@@ -1,7 +1,7 @@
 // What a controller deletes or revokes when its object is deleted.
 import { addTo } from '../collections.js';
 import { allEvidenceOf, describe, evidenceOf, idOf, type Finding } from '../correlate/finding.js';
-import { sendsTraffic } from '../correlate/traffic.js';
+import { sendsTraffic, trafficPath } from '../correlate/traffic.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import type { Kind } from '../model/provider.js';
 import type { Problem } from '../model/report.js';
@@ -47,7 +47,7 @@ const PINNED: readonly Cause[] = ['marked', 'state', 'vetoed', 'unreadable', 'un
 
 /** A controller also deletes what names no object, such as a balancer's group or rule. */
 function pinnedCompanion(finding: Finding, verdictOf: (finding: Finding) => Verdict | undefined): Keep | undefined {
-  for (const companion of [...finding.uses, ...finding.attachments]) {
+  for (const companion of [...[...trafficPath(finding)].flatMap(({ uses }) => uses), ...finding.attachments]) {
     const verdict = verdictOf(companion);
     const mayBeMade = companion.controller !== undefined || companion.resource.unreadable !== undefined;
     if (!mayBeMade || companion.kind.data || verdict?.action !== 'keep') continue;

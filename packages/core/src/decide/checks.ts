@@ -1,6 +1,7 @@
-import { describe, liesOutside } from '../correlate/finding.js';
+import { unique } from '../collections.js';
+import { describe, evidenceOf, liesOutside } from '../correlate/finding.js';
 import { objectId } from '../model/object.js';
-import { listSome, networkLabel } from '../words.js';
+import { flagWith, listAll, listSome, networkLabel } from '../words.js';
 import type { Case } from './case.js';
 import { weighContext, WEIGHT } from './context-proof.js';
 
@@ -14,6 +15,7 @@ export interface Objection {
 /** The safety checks that a run passes before it changes anything. */
 export function checkSafety(facts: Case, networkNames?: ReadonlyMap<string, string>): Objection | undefined {
   return (
+    unpickedNamesakes(facts) ??
     ambiguousName(facts, networkNames) ??
     clusterElsewhere(facts) ??
     protectedCluster(facts) ??
@@ -25,7 +27,15 @@ export function checkSafety(facts: Case, networkNames?: ReadonlyMap<string, stri
 
 /** The checks on each later listing. By then the run itself may have removed what proved the context. */
 export function recheckSafety(facts: Case): Objection | undefined {
-  return ambiguousName(facts) ?? notDead(facts);
+  return unpickedNamesakes(facts) ?? ambiguousName(facts) ?? notDead(facts);
+}
+
+function unpickedNamesakes({ snapshot: { knowledge, mode }, survey }: Case): Objection | undefined {
+  const namesakes = mode.named ? survey.members.flatMap((it) => evidenceOf(it, 'namesake') ?? []) : [];
+  const choices = unique(namesakes.map(({ id, detail }) => `${flagWith(knowledge.idSelector ?? '', id)} (${detail})`));
+  const name = namesakes[0]?.name;
+  if (name === undefined) return undefined;
+  return refusal(`more than one cluster is or was called ${name}; say which with ${listAll(choices.sort(), 'or')}`);
 }
 
 function clusterElsewhere({ snapshot: { whereabouts, scope } }: Case): Objection | undefined {

@@ -10,7 +10,7 @@ import {
 import { holdsByName } from '../correlate/graph.js';
 import { isRunning } from '../correlate/traffic.js';
 import { adviceOn } from '../explain/advice.js';
-import type { Case, Decision } from './case.js';
+import { isListedIn, lastingIds, type Case, type Decision } from './case.js';
 import { heldByNode } from './needed.js';
 import { keep, type Keep } from './verdict.js';
 
@@ -67,6 +67,10 @@ function heldBy(finding: Finding, user: Finding, decision: Decision): Keep | und
   } else if (snapshot.mode.named && holder.clusters.length > 0 && (holder.controller ?? holder.resource.machine)) {
     return keep('shared', `${describe(holder)} of cluster ${holder.clusters.join(', ')} uses it`, because);
   }
+  const isDoomed = isListedIn(decision.circumstances.managed, holder) && !isListedIn(lastingIds(decision), holder);
+  // Terraform removes it only after the drain, so the drain must not fail for it.
+  if (isDoomed && snapshot.mode.drains)
+    return keep('live', `${use}; the sweep takes it after Terraform's turn`, because);
   const what = evidenceOf(holder, 'foreign')?.detail;
   const remedy = adviceOn(holder, survey.lifeOf) ?? 'that has to go first';
   return keep('blocked', `${describe(holder)}${what ? `, ${what},` : ''} holds it; ${remedy}`, because);

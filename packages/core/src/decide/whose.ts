@@ -150,18 +150,22 @@ function nearMiss(finding: Finding, facts: Case): Keep | undefined {
   const { snapshot, survey } = facts;
   const { request, names } = snapshot;
   const use = allEvidenceOf(finding, 'user').find(({ cluster }) => names.includes(cluster));
-  const isTied = request.tags.length === 0 && (finding.links.length > 0 || use !== undefined);
+  const { decidedBy, detail: lack } = evidenceOf(finding, 'suspect') ?? {};
+  const settling = decidedBy && names.length > 0 ? [flagWith(decidedBy.flag, decidedBy.value)] : undefined;
+  const mayBeAlias = settling !== undefined && finding.clusters.length > 0 && !liesOutside(finding, request.network);
+  const isTied = request.tags.length === 0 && (finding.links.length > 0 || use !== undefined || mayBeAlias);
   if (!isTied && (belongsElsewhere(finding, names) || liesOutside(finding, request.network))) return undefined;
   if (finding.resource.unreadable !== undefined || request.tags.length > 0) return unreadable(finding, facts);
 
   const notice = evidenceOf(finding, 'notice')?.detail;
-  const suspicion = finding.controller
-    ? `${finding.controller} made it, but nothing says for which cluster`
-    : evidenceOf(finding, 'suspect')?.detail;
-  const doubt = (reason: string): Keep =>
-    suspicion === undefined || (exempt(finding, facts) ?? neverDeleted(finding, facts))
-      ? keep('unproven', reason)
-      : doubtOver(finding, 'unproven', reason, snapshot);
+  const suspicion =
+    finding.controller && !settling ? `${finding.controller} made it, but nothing says for which cluster` : lack;
+  const doubt = (reason: string): Keep => {
+    const isMoot = suspicion === undefined || (exempt(finding, facts) ?? neverDeleted(finding, facts));
+    if (isMoot) return keep('unproven', reason);
+    return settling ? undecided('unproven', reason, settling) : doubtOver(finding, 'unproven', reason, snapshot);
+  };
+  if (mayBeAlias) return doubt(lack ?? '');
   if (notice !== undefined) return doubt(notice);
   if (use) return keep('shared', `the cluster uses it without owning it (${use.detail})`);
   if (isTied) return explainLink(finding, snapshot);

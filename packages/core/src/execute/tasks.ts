@@ -9,7 +9,7 @@ export interface Task {
   readonly passive: boolean;
   /** It cannot go unless these have gone. */
   readonly blockers: readonly Finding[];
-  /** What is attached to it is tried first, and may fail. */
+  /** What is attached to it, or what it outlasts, is tried first, and may fail. */
   readonly attachments: readonly Finding[];
   /** It holds these, and they hold it. */
   readonly cycle: readonly Finding[];
@@ -33,7 +33,7 @@ export function planTasks(verdicts: ReadonlyMap<Finding, Verdict>): Task[] {
     return [...usersOf(finding), ...anchorsUsers];
   };
   const attachmentsOf = (finding: Finding): Finding[] =>
-    isActive(finding) ? finding.attachments.filter(isActive) : [];
+    isActive(finding) ? [...finding.attachments, ...finding.outlasts].filter(isActive) : [];
   const predecessorsOf = (finding: Finding): Finding[] => [...blockersOf(finding), ...attachmentsOf(finding)];
   const upstream = new Map([...going].map((finding) => [finding, reachable([finding], predecessorsOf)]));
 

@@ -69,6 +69,8 @@ export interface CloudLogin {
   readonly secretOptions?: readonly string[];
   /** The environment variables that show that a shell is set up for this cloud. */
   readonly variables?: RegExp;
+  /** Like `variables`, but they count only where no cloud's `variables` are set. */
+  readonly fallbackVariables?: RegExp;
   /** The environment variables whose values are hidden in messages. */
   readonly secretVariables?: RegExp;
   /** Defaults for environment variables that its SDK reads. The command sets them; the library does not. */
@@ -100,6 +102,8 @@ export interface CloudTerraform {
   readonly networkPartTypes?: readonly string[];
   /** Where a cluster or a network is, as far as its attributes tell. */
   readonly scopeOf?: (attributes: TerraformAttributes) => { readonly account?: unknown; readonly region?: unknown };
+  /** Whether a run's region takes in the one that `scopeOf` gives. Default: if they are the same. */
+  readonly covers?: (region: string, place: string) => boolean;
   /** The resource's own IDs other than its attribute `id`. Whatever is not a string is passed over. */
   readonly otherIds?: (type: string, attributes: TerraformAttributes) => readonly unknown[];
   /** By type, the attribute that has the ID for `why` to explain in place of the resource's own. */

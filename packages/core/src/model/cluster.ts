@@ -11,7 +11,10 @@ export interface Cluster {
    * Rejects with {@link UnreachableError} if the API server does not answer; a failed listing is in `failures`. Owner
    * references are followed only `forDrain`: otherwise each object has the dependents that were last found.
    */
-  inventory(context: Context, options?: { readonly forDrain?: boolean }): Promise<Inventory>;
+  inventory(
+    context: Context,
+    options?: { readonly forDrain?: boolean; readonly withIds?: boolean },
+  ): Promise<Inventory>;
   /**
    * Reads these objects by name, as `inventory` would describe them now, with the marks on them and their namespaces.
    * One that is left out does not exist. Rejects unless that is certain: 403 is not absence. Default: `inventory`.

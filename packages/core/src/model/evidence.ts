@@ -1,4 +1,4 @@
-import type { KubeObject, ObjectName, ReclaimPolicy } from './object.js';
+import type { Inventory, KubeObject, ObjectName, ReclaimPolicy } from './object.js';
 import type { Reference, Resource } from './resource.js';
 
 /** The object that a resource was made for, as far as the resource records it. */
@@ -14,9 +14,14 @@ export type Evidence = { readonly detail: string } &
   (
     | { readonly type: 'fingerprint'; readonly controller: string }
     // It has part of a controller's fingerprint: too little to delete it, too much to call the cluster clean.
-    | { readonly type: 'suspect' }
-    // It names this cluster as its owner.
-    | { readonly type: 'cluster'; readonly cluster: string }
+    // `decidedBy` is a flag that would settle whose it is, and with it all else that has the same one.
+    | { readonly type: 'suspect'; readonly decidedBy?: { readonly flag: string; readonly value: string } }
+    // It names this cluster as its owner. If only the user or the context is `vouching`, it proves no context.
+    | { readonly type: 'cluster'; readonly cluster: string; readonly vouching?: boolean }
+    // It carries this ID of its cluster. The run adds it to the provider's `idSelector`, so that it outlasts its proof.
+    | { readonly type: 'cluster-id'; readonly id: string }
+    // Its cluster is one of several called `name`, and was not picked. `id` would pick it.
+    | { readonly type: 'namesake'; readonly name: string; readonly id: string }
     // This cluster uses it without owning it.
     | { readonly type: 'user'; readonly cluster: string }
     // It was made for this object.
@@ -57,6 +62,10 @@ export interface Surroundings {
   readonly clusterNames: readonly string[];
   /** The network that bounds the run, if one does. */
   readonly network?: string | undefined;
+  /** Everything that was listed, for identities that only a chain of resources gives. */
+  readonly resources?: readonly Resource[];
+  /** What is known of the live cluster as a whole, if the run has one. */
+  readonly live?: Pick<Inventory, 'endpoint' | 'clusterIds' | 'objects'> | undefined;
   /** The listed resources that have this ID or handle. */
   find(reference: Reference): readonly Resource[];
   /** Whether every resource of this kind was listed, so that one which cannot be found is gone. */

@@ -79,6 +79,8 @@ export interface Inventory {
   readonly endpoint?: string;
   /** Which cluster an earlier teardown took this one to be, if its freeze is still in place. */
   readonly frozenFor?: string;
+  /** The IDs by which controllers know the cluster, such as the UID of `kube-system`. Only if they were asked for. */
+  readonly clusterIds?: readonly string[];
   readonly objects: readonly KubeObject[];
   /** The kinds that were listed in full. One that the cluster does not serve counts as listed, and empty. */
   readonly listedKinds: readonly string[];
@@ -98,3 +100,15 @@ export interface Inventory {
 export function objectId({ kind, namespace, name }: ObjectName): string {
   return namespace === '' ? `${kind}/${name}` : `${kind}/${namespace}/${name}`;
 }
+
+/** The finalizers of Kubernetes' storage controllers, which are the same for every CSI driver. */
+export const STORAGE_FINALIZERS: readonly string[] = [
+  'external-provisioner.volume.kubernetes.io/finalizer',
+  'kubernetes.io/pv-controller',
+  'provisioner.storage.kubernetes.io/cloning-protection',
+  'provisioner.storage.kubernetes.io/volumesnapshot-as-source-protection',
+  'snapshot.storage.kubernetes.io/pvc-as-source-protection',
+  'snapshot.storage.kubernetes.io/volumesnapshot-as-source-protection',
+  'snapshot.storage.kubernetes.io/volumesnapshot-bound-protection',
+  'snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection',
+];

@@ -104,6 +104,8 @@ export interface Provider {
   readonly defaultClusterNames?: readonly string[];
   /** The keys that {@link Request.named} may have; each is also a flag: `dns-owner`, `container`. */
   readonly selectors?: readonly string[];
+  /** The selector that takes a cluster's IDs, where resources carry those in place of its name. */
+  readonly idSelector?: string;
   /** A tag may be a bare word. */
   readonly bareTags?: boolean;
   /** The CSI drivers and provisioners whose volumes its kinds cover. */
@@ -141,7 +143,7 @@ export interface Whereabouts {
 /** The part of a provider that decisions rest on. None of it does I/O. */
 export type Knowledge = Pick<
   Provider,
-  'kinds' | 'controllers' | 'defaultClusterNames' | 'storageDrivers' | 'locate' | 'normaliseId'
+  'kinds' | 'controllers' | 'defaultClusterNames' | 'storageDrivers' | 'locate' | 'normaliseId' | 'idSelector'
 >;
 
 /** Whether resources of this kind can lie in a network. */

@@ -66,6 +66,8 @@ export interface Resource<Details = unknown> {
   readonly usedBy?: readonly Reference[];
   /** What it hangs off without holding it, as a DNS record off a balancer. It stays while they stay, and goes first. */
   readonly attachedTo?: readonly Reference[];
+  /** What only it ties to a cluster. Where both go, these go first, so that an interrupted run can resume. */
+  readonly outlasts?: readonly Reference[];
   /** The resource with which the cloud itself removes it. unmoor only waits for a part, and never deletes one. */
   readonly partOf?: Reference;
   /** The cloud is already removing it. */

@@ -8,6 +8,11 @@ const leak = reportSchema.shape.items.element.pick({ id: true, kind: true, name:
   monthlyCost: z.number().optional().describe('An estimate, in US dollars.'),
 });
 
+const nameless = leak.extend({
+  scope: scopeSchema,
+  decidingCommand: z.string().optional().describe('Sweeps all that carries the same ID, once NAME is filled in.'),
+});
+
 const cluster = z.object({
   name: z.string(),
   scope: scopeSchema.describe('Has a network if the cluster has resources in one.'),
@@ -24,7 +29,7 @@ const cluster = z.object({
 export const scanReportSchema = reportSchema.extend({
   scopes: z.array(scopeSchema).describe('The regions that were read.'),
   clusters: z.array(cluster),
-  unattributed: z.array(leak.extend({ scope: scopeSchema })).describe('Made by a controller, but naming no cluster.'),
+  unattributed: z.array(nameless).describe('Made by a controller, but naming no cluster.'),
   priceBasis: z.string().optional(),
 });
 

@@ -39,7 +39,8 @@ export async function takeSnapshot(
   const wishes = { keeps: keepMatcher(request.keep, provider), lasting: duringDestroy ? outlasting : managed };
   const resources = await withNeeds(listing.resources, kinds, wishes, context);
   const drains = request.operation === 'teardown';
-  const { inventory, unreachable } = cluster ? await readCluster(cluster, context, { forDrain: drains }) : {};
+  const wanted = { forDrain: drains, withIds: provider.idSelector !== undefined };
+  const { inventory, unreachable } = cluster ? await readCluster(cluster, context, wanted) : {};
   const names = namesOf(request);
   const mode = {
     named: names.length > 0,
@@ -51,7 +52,15 @@ export async function takeSnapshot(
   const { scope } = provider;
   const frame = { request, scope, mode, names, inventory, unreachable, takenAt, clockOffsetMs, forbidden, deniedKinds };
   const inspected = await correlateInDetail(
-    { ...selectionIn(request), knowledge: provider, resources, failedKinds, objects: inventory?.objects, memory },
+    {
+      ...selectionIn(request),
+      knowledge: provider,
+      resources,
+      failedKinds,
+      inventory,
+      objects: inventory?.objects,
+      memory,
+    },
     (correlation) => whatMatters({ ...frame, ...correlation }),
     context,
     { guessFirst: true },
@@ -67,7 +76,8 @@ export function reviseSnapshot(
   memory: Memory,
 ): Snapshot {
   const { request, knowledge, failedKinds, inventory } = snapshot;
-  const correlation = buildCorrelation({ ...selectionIn(request), knowledge, resources, failedKinds, objects, memory });
+  const live = inventory && { inventory, objects };
+  const correlation = buildCorrelation({ ...selectionIn(request), knowledge, resources, failedKinds, ...live, memory });
   return { ...snapshot, ...correlation, inventory: inventory && { ...inventory, objects } };
 }
 
@@ -79,7 +89,7 @@ function selectionIn(request: Request): Pick<Observations, 'names' | 'network' |
 export async function readCluster(
   cluster: Cluster,
   context: Context,
-  options?: { readonly forDrain?: boolean },
+  options?: Parameters<Cluster['inventory']>[1],
 ): Promise<{ inventory: Inventory; unreachable: boolean }> {
   try {
     return { inventory: await cluster.inventory(context, options), unreachable: false };

@@ -1,3 +1,5 @@
+import { unique } from '../collections.js';
+import { allEvidenceOf } from '../correlate/finding.js';
 import { risksOfDrain } from '../decide/by-controller.js';
 import type { Decision } from '../decide/case.js';
 import { ambiguousName, checkSafety, type Objection } from '../decide/checks.js';
@@ -11,6 +13,7 @@ import { caveatsOnObjects } from '../decide/unhandled.js';
 import { UsageError } from '../errors.js';
 import type { Context } from '../model/context.js';
 import type { Provider } from '../model/provider.js';
+import type { Request } from '../model/request.js';
 import { readNetworkNames } from '../observe/network-names.js';
 import { withRetries } from '../observe/retry.js';
 import { readReported } from '../observe/reported.js';
@@ -81,10 +84,19 @@ export async function open(start: RunState, context: Context): Promise<Opening> 
     const lacking = asksFirst ? await missingRights(plan, drained, context) : [];
     if (lacking.length > 0) return { state: withProblem(state, `nothing was changed, since ${lacking.join('; ')}`) };
     const changes = await drained?.preview?.(objectsToDelete(plan), context);
-    return { state: { ...state, journal: { ...state.journal, changes } }, plan };
+    return { state: { ...state, request: withClusterIds(plan), journal: { ...state.journal, changes } }, plan };
   } catch (error) {
     return { state: cutShort(state, error, context) };
   }
+}
+
+/** A run deletes the very resources that tie its cluster's IDs to its name, so it keeps the IDs in its request. */
+function withClusterIds({ snapshot: { request, knowledge, mode }, survey }: Decision): Request {
+  const { idSelector } = knowledge;
+  const found = mode.named ? survey.members.flatMap((it) => allEvidenceOf(it, 'cluster-id')).map(({ id }) => id) : [];
+  if (idSelector === undefined || found.length === 0) return request;
+  const ids = unique([...(request.named[idSelector] ?? []), ...found.sort()]);
+  return { ...request, named: { ...request.named, [idSelector]: ids } };
 }
 
 /** The ID of the network that has this ID or this name. */

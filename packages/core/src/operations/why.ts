@@ -17,7 +17,9 @@ import { ask, type ReadOptions } from './read-only.js';
 export function why(ids: readonly string[], options: ReadOptions & { readonly provider: Provider }): Promise<Report> {
   const { provider } = options;
   const { scope, kinds } = provider;
-  const rootsIn = (graph: Graph): Finding[] => unique(ids.flatMap((id) => graph.find(id)));
+  const find = (id: string, graph: Graph): Finding[] =>
+    [id, provider.normaliseId?.(id) ?? id].flatMap((it) => graph.find(it));
+  const rootsIn = (graph: Graph): Finding[] => unique(ids.flatMap((id) => find(id, graph)));
   const treeIn = (graph: Graph): Finding[] => [...reachable(rootsIn(graph), directHolders)];
 
   return ask(options, async (context, notes) => {
@@ -35,7 +37,7 @@ export function why(ids: readonly string[], options: ReadOptions & { readonly pr
     );
 
     const { graph } = inspected;
-    const missing = unique(ids).filter((id) => graph.find(id).length === 0);
+    const missing = unique(ids).filter((id) => find(id, graph).length === 0);
     const absent = `there is no ${listSome(missing)} in ${scope.account}, ${scope.region}`;
     const problems = [
       ...listingFailures(kinds, listing.failedKinds),

@@ -1,5 +1,6 @@
+import { unique } from '../collections.js';
 import { findAdopted } from '../correlate/correlate.js';
-import { idOf, type Finding } from '../correlate/finding.js';
+import { allEvidenceOf, carriesName, evidenceOf, idOf, type Finding } from '../correlate/finding.js';
 import { ownersOf } from '../correlate/owners.js';
 import type { Case, Snapshot } from '../decide/case.js';
 import { keepMatcher, keepNamesOf, piecesOf, spellingsOfKind } from '../decide/keep-flag.js';
@@ -30,6 +31,7 @@ export function remarksOn({ snapshot, survey }: Case): Problem[] {
     ['keep', unmatchedKeeps(snapshot, survey.selected)] as const,
     ['adopt', unadopted.filter((reference) => !exists(reference))] as const,
     ...unmatchedSelectors(snapshot),
+    ...unmatchedIds(snapshot, survey.members),
   ];
   const misses = [
     ...(unnamed ? [`nothing here carries the cluster name ${names.join(' or ')}`] : []),
@@ -37,6 +39,7 @@ export function remarksOn({ snapshot, survey }: Case): Problem[] {
   ];
   return [
     ...misses.map((message) => ({ message, code: 'no-match' })),
+    ...otherNamesakes(snapshot).map((message) => ({ message, code: 'namesake' })),
     ...unadopted.filter(exists).map((reference) => ({
       message: `--adopt ${reference} takes nothing: it names a node, a part of the network, or more than one resource`,
     })),
@@ -44,6 +47,22 @@ export function remarksOn({ snapshot, survey }: Case): Problem[] {
       values.length > 0 ? { message: `--${flag} ${listSome(values)} matches nothing here` } : [],
     ),
   ];
+}
+
+function otherNamesakes({ graph, names, knowledge: { idSelector } }: Snapshot): string[] {
+  if (idSelector === undefined) return [];
+  const others = graph.findings.flatMap((it) => (carriesName(it, names) ? [] : (evidenceOf(it, 'namesake') ?? [])));
+  const say = ({ name, id, detail }: (typeof others)[number]): string =>
+    `another cluster called ${name} (${detail}) is left alone; ${flagWith(idSelector, id)} would pick it`;
+  return unique(others.map(say)).sort();
+}
+
+/** The sweep stage of a destroy is given the IDs that the drain found, and most of those are gone by then. */
+function unmatchedIds({ request, knowledge, mode }: Snapshot, members: readonly Finding[]): [string, string[]][] {
+  const { idSelector } = knowledge;
+  if (idSelector === undefined || mode.duringDestroy) return [];
+  const found = new Set(members.flatMap((it) => allEvidenceOf(it, 'cluster-id')).map(({ id }) => id));
+  return [[idSelector, (request.named[idSelector] ?? []).filter((id) => !found.has(id))]];
 }
 
 function unmatchedKeeps(snapshot: Snapshot, selected: ReadonlySet<Finding>): string[] {

@@ -1,11 +1,12 @@
 import type { Clock } from '../clock.js';
 import { shownEvidence } from '../correlate/attribution.js';
-import { idOf, type Finding } from '../correlate/finding.js';
+import { evidenceOf, idOf, type Finding } from '../correlate/finding.js';
 import { ownersOf } from '../correlate/owners.js';
 import type { SeenCluster } from '../explain/census.js';
 import type { Provider } from '../model/provider.js';
 import type { Item, Problem, Report } from '../model/report.js';
 import type { Leak, ScannedCluster, ScanReport } from '../model/scan-schema.js';
+import { flagWith } from '../words.js';
 import { createReport, toPlainData } from './create.js';
 import { commandFor } from './suggestion.js';
 
@@ -36,10 +37,19 @@ export function reportOnScan(
     scopes,
     clusters: regions.flatMap((region) => region.clusters.map((it) => clusterOf(it, region, login))),
     unattributed: regions.flatMap(({ provider, unattributed }) =>
-      unattributed.map((finding) => ({ ...leakOf(finding), scope: provider.scope })),
+      unattributed.map((finding) => ({
+        ...leakOf(finding),
+        scope: provider.scope,
+        decidingCommand: commandById(finding, provider, login),
+      })),
     ),
     priceBasis: regions[0]?.provider.priceBasis,
   });
+}
+
+function commandById(finding: Finding, { scope }: Provider, login: Report['login']): string | undefined {
+  const { decidedBy } = evidenceOf(finding, 'suspect') ?? {};
+  return decidedBy && `${commandFor('sweep', 'NAME', scope, login)} ${flagWith(decidedBy.flag, decidedBy.value)}`;
 }
 
 function itemsOf({ name: cluster, made }: SeenCluster): Item[] {

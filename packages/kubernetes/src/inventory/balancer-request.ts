@@ -1,9 +1,10 @@
 import type { Of, SERVICE } from '../api/kinds.js';
-import { BALANCER_REQUESTS } from '../cloud-objects.js';
+import { BALANCER_REQUESTS, GROUP_REQUEST } from '../cloud-objects.js';
 
 export function asksForBalancer({ spec, metadata: { annotations = {} } }: Of<typeof SERVICE>): boolean {
   return (
     spec?.type === 'LoadBalancer' ||
+    annotations[GROUP_REQUEST.key]?.includes(GROUP_REQUEST.text) === true ||
     BALANCER_REQUESTS.some((request) => Object.entries(request).every(([key, value]) => annotations[key] === value))
   );
 }
@@ -16,5 +17,7 @@ export function asksForBalancerInCel(variable: string): string {
       .map(([key, value]) => `'${key}' in ${annotations} && ${annotations}['${key}'] == '${value}'`)
       .join(' && '),
   );
+  const { key, text } = GROUP_REQUEST;
+  requests.push(`'${key}' in ${annotations} && ${annotations}['${key}'].contains('${text}')`);
   return `(dyn(${variable}).spec.type == 'LoadBalancer' || (has(${annotations}) && (${requests.join(' || ')})))`;
 }

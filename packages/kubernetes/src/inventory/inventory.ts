@@ -14,13 +14,14 @@ import type { ApiKind, Manifest } from '../api/manifest.js';
 import { nodeClaims, nodeClasses, nodePools, nodes } from './machines.js';
 import { toObject, type Listings, type Source } from './source.js';
 import { claims, snapshotContents, snapshots, volumes } from './storage.js';
-import { gateways, ingresses, services, targetGroupBindings } from './traffic.js';
+import { gateways, ingresses, serviceAttachments, services, targetGroupBindings } from './traffic.js';
 
 export const SOURCES: readonly Source[] = [
   services,
   ingresses,
   gateways,
   targetGroupBindings,
+  serviceAttachments,
   claims,
   volumes,
   snapshots,

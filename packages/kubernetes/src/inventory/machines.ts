@@ -1,7 +1,7 @@
 import type { ObjectName } from '@unmoor/core';
 import { NODE, NODE_CLAIM, NODE_POOL, type NodeSpec } from '../api/kinds.js';
 import { idOf, isMarked, ownerUid, type ApiKind, type Manifest } from '../api/manifest.js';
-import { NODE_CLASSES, SERVICE_MARKS } from '../cloud-objects.js';
+import { machineId, NODE_CLASSES, SERVICE_MARKS } from '../cloud-objects.js';
 import { handles, source, type Facts, type Listings, type Source } from './source.js';
 
 export const nodes = source({
@@ -65,9 +65,4 @@ function lastUnlessBuiltIn(manifest: Manifest): Facts {
 /** A managed service's own pools and classes are settings of the cluster, and go with it. */
 function isBuiltIn({ metadata }: Manifest): boolean {
   return SERVICE_MARKS.managers.includes(metadata.labels?.['app.kubernetes.io/managed-by'] ?? '');
-}
-
-/** A provider ID is `CLOUD://PLACE/MACHINE`. */
-function machineId(providerId: string | undefined): string | undefined {
-  return providerId?.split('/').at(-1);
 }

@@ -26,7 +26,7 @@ function parse(given: string): Name {
   const refuse = (why: string): never => {
     throw new UsageError(`${flagWith('also-drain', given)}: ${why}`);
   };
-  if (kind === '') refuse('write KIND.GROUP, such as DBInstance.rds.services.k8s.aws, or PersistentVolumeClaim.DRIVER');
+  if (kind === '') refuse('write KIND.GROUP, such as Database.example.com, or PersistentVolumeClaim.DRIVER');
   if (namesDriver(name)) return name;
   if (isBuiltInGroup(group)) refuse('it takes only custom resources');
   // Objects go by their kind and name alone, so a second kind of one name could pass for the first.

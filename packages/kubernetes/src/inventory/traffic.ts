@@ -4,8 +4,11 @@ import { isDeleting, ownerUid, type Manifest } from '../api/manifest.js';
 import {
   GROUP_ANNOTATION,
   GROUP_FINALIZER,
+  GROUP_STATUS,
   INGRESS_CLASS_PARAMS,
+  MULTI_CLUSTER_CLASS,
   NAMING_ANNOTATIONS,
+  SERVICE_ATTACHMENTS,
   STACKS,
   TARGET_GROUP_BINDINGS,
   targetGroupOf,
@@ -27,7 +30,7 @@ export const services = source({
     const { spec, status, metadata } = service;
     const awaitsCleanup =
       isDeleting(service) && metadata.finalizers?.some((it) => isCloudFinalizer(it, listings.clouds));
-    if (!asksForBalancer(service) && !awaitsCleanup) return { idle: true };
+    if (!asksForBalancer(service) && !awaitsCleanup) return metadata.annotations?.[GROUP_STATUS] ? {} : { idle: true };
     return {
       drain: 'delete',
       parent: gatewayOf(service, listings)?.metadata.uid,
@@ -58,11 +61,13 @@ export const gateways = source({
   kinds: [GATEWAY],
   // Deleting one deletes its Service, which may have to stay.
   needs: [SERVICE],
-  describe: ({ status }) => ({
-    drain: 'delete',
+  describe: ({ spec, status }) => ({
+    ...(!MULTI_CLUSTER_CLASS.test(spec?.gatewayClassName ?? '') && { drain: 'delete' }),
     handles: handles(...(status?.addresses ?? []).map(({ value }) => value)),
   }),
 });
+
+export const serviceAttachments = source({ kinds: SERVICE_ATTACHMENTS, describe: () => ({ drain: 'delete' }) });
 
 export const targetGroupBindings = source({
   kinds: TARGET_GROUP_BINDINGS,

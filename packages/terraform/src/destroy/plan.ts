@@ -1,4 +1,4 @@
-import { validate, type Cloud, type Scope } from '@unmoor/core';
+import { validate, type Cloud, type CloudTerraform, type Scope } from '@unmoor/core';
 import { z } from 'zod';
 import { parseDocument, requireShownFormat } from '../state/document.js';
 import { attributesSchema } from '../state/formats.js';
@@ -11,6 +11,7 @@ export interface Removal {
   readonly name: string;
   /** As far as the plan tells. */
   readonly scope: Partial<Scope>;
+  readonly covers?: CloudTerraform['covers'];
 }
 
 /** What matters here of a Terraform plan. It holds none of the plan's secrets. */
@@ -51,7 +52,9 @@ function removalOf({ mode, type, deposed, change }: z.output<typeof changeSchema
   const name = textOf(isCluster ? attributes.name : attributes.id);
   const { region, account } = terraform?.scopeOf?.(attributes) ?? {};
   const scope = { provider, region: textOf(region), account: textOf(account) };
-  return name === undefined ? [] : [{ what: isCluster ? 'cluster' : 'network', name, scope }];
+  return name === undefined
+    ? []
+    : [{ what: isCluster ? 'cluster' : 'network', name, scope, covers: terraform?.covers }];
 }
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
@@ -62,8 +65,10 @@ export function objectionTo({ errored, removals }: DestroyPlan, cluster: string,
   // A network's ID is unique, but every account may have a cluster of this name.
   if (removals.some(({ what, name }) => what === 'network' && name === scope.network)) return undefined;
   const namesakes = removals.filter(({ what, name }) => what === 'cluster' && name === cluster);
-  const isHere = (removal: Removal): boolean =>
-    (['provider', 'account', 'region'] as const).every((key) => (removal.scope[key] ?? scope[key]) === scope[key]);
+  const isHere = ({ scope: { provider, account = scope.account, region = scope.region }, covers }: Removal): boolean =>
+    provider === scope.provider &&
+    account === scope.account &&
+    (covers?.(scope.region, region) ?? region === scope.region);
   if (namesakes.some(isHere)) return undefined;
   if (namesakes.length > 0) {
     return (

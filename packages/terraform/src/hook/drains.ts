@@ -12,7 +12,7 @@ const BEAT_MS = 1000;
 /** A drain that was killed leaves its file behind. */
 const STALE_MS = 20_000;
 
-const directoryOf = (variables: Variables): string => variables.TF_DATA_DIR ?? '.terraform';
+export const directoryOf = (variables: Variables): string => variables.TF_DATA_DIR ?? '.terraform';
 
 /** Runs a drain so that the stack's sweeps know of it. */
 export async function announceDrain<Result>(

@@ -7,8 +7,8 @@ const SPARING_LISTS = ['keep', 'skip', 'other-state'];
 const LIMITS = ['min-age', 'max-deletions'];
 /** What a module applied before it had these variables does. */
 const EARLIER: Settings = { stages: ['drain', 'sweep'] };
-/** This switch takes nothing more. */
-const HARMLESS = ['eks'];
+/** The switches that take more. The others only say how the cluster is reached. */
+const PERMISSIONS = ['trust-context', 'assume-dead', 'disable-protection'];
 
 const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
@@ -18,7 +18,7 @@ function takesMore(flag: string, applied: unknown, configured: unknown): boolean
   if (SPARING_LISTS.includes(flag)) return listOf(configured).some((each) => !listOf(applied).includes(each));
   if (flag === 'strict') return configured === true && applied !== true;
   if (Array.isArray(applied)) return applied.some((each) => !listOf(configured).includes(each));
-  return applied === true && configured !== true && !HARMLESS.includes(flag);
+  return applied === true && configured !== true && PERMISSIONS.includes(flag);
 }
 
 /** The flags by which an applied stage of this cluster would take more than its configuration allows. */

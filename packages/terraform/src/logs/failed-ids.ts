@@ -2,7 +2,7 @@ import type { Cloud } from '@unmoor/core';
 import { linesOf, type Line } from './lines.js';
 import { substitutes, unfinishedDeletions } from './terraform-lines.js';
 
-/** The words for a failure that Terraform, Pulumi, CloudFormation, eksctl, Cluster API and the clouds' commands share. */
+/** The words for a failure that Terraform, Pulumi, the installers of clusters and the clouds' own tools share. */
 const FAILURE =
   /(?<![a-z-])(?:errors?|err(?==)|fail(?:s|ed|ure)?|cannot|unable|timed out)(?![a-z-])|DependencyViolation|InUse|ConflictException|has (?:a )?dependen/i;
 /** A line that reports on one resource, or a value in a plan. It is no part of an error, whatever words it has. */
