@@ -3,26 +3,33 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 import unmoor from './scripts/lint-rules.js';
 
-const SDKS = { aws: ['@aws-sdk/*', '@smithy/*'], kubernetes: ['@kubernetes/*'], openstack: ['got'] };
+const SDKS = {
+  aws: ['@aws-sdk/*', '@smithy/*'],
+  gcp: ['google-auth-library'],
+  kubernetes: ['@kubernetes/*'],
+  openstack: ['got'],
+};
 
 /** Which workspace packages each one may import. An SDK belongs to its adapter; the library may name its types. */
 const MAY_IMPORT = {
   core: [],
   aws: ['core'],
+  gcp: ['core'],
   openstack: ['core'],
   kubernetes: ['core'],
   terraform: ['core'],
-  library: ['core', 'aws', 'openstack', 'kubernetes', 'terraform'],
+  library: ['core', 'aws', 'gcp', 'openstack', 'kubernetes', 'terraform'],
   cli: ['library'],
 };
 
 /** Words that belong to one cloud, and the only files outside its adapter that may have them. */
-const CLOUD_WORDS = 'amazon aws eks ec2 ebs efs elb vpc arn openstack oscloud os-cloud neutron cinder octavia manila';
+const CLOUD_WORDS =
+  'amazon aws eks ec2 ebs efs elb vpc arn openstack oscloud os-cloud neutron cinder octavia manila gcp gke';
 const MAY_NAME_CLOUDS = [
   'packages/cli/src/commands/examples.ts',
   'packages/core/src/testing/memory-cluster.ts',
   'packages/kubernetes/src/cloud-objects.ts',
-  'packages/library/src/{clouds/list,aws,openstack}.ts',
+  'packages/library/src/{clouds/list,aws,gcp,openstack}.ts',
 ];
 
 function boundary([name, allowed]) {

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig, CompilerState } from '@microsoft/api-extractor';
 import ts from 'typescript';
 
-const ENTRIES = ['index', 'aws', 'kubernetes', 'openstack'];
+const ENTRIES = ['index', 'aws', 'gcp', 'kubernetes', 'openstack'];
 const work = resolve('dist/.types');
 const declarationOf = (entry) => `${work}/library/src/${entry}.d.ts`;
 

@@ -29,6 +29,7 @@ await bundle('dist', {
   entryPoints: {
     index: 'packages/library/src/index.ts',
     aws: 'packages/library/src/aws.ts',
+    gcp: 'packages/library/src/gcp.ts',
     kubernetes: 'packages/library/src/kubernetes.ts',
     openstack: 'packages/library/src/openstack.ts',
   },
@@ -38,7 +39,7 @@ await bundle('dist', {
 // The command has them built in. Terraform starts it on every plan, and loading them whole takes most of a second.
 const command = await bundle('dist/command', {
   entryPoints: ['packages/cli/src/unmoor.ts', 'packages/cli/src/unmoor-hook.ts'],
-  external: ['socks-proxy-agent', 'yaml'],
+  external: ['google-auth-library', 'socks-proxy-agent', 'yaml'],
   mainFields: ['module', 'main'],
   plugins: TRIMMING,
   minifyWhitespace: true,

@@ -110,7 +110,7 @@ export const FLAGS = {
   account: {
     option: 'account',
     value: 'ID',
-    help: `refuse any other ${CLOUDS.map(accountLabelOf).join(' or ')}`,
+    help: 'refuse any other account or project',
     commands: ALL,
   },
 

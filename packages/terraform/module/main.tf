@@ -11,10 +11,18 @@ locals {
   ]))
   vpc = length(local.vpcs) == 1 ? local.vpcs[0] : { region = null, account = null, id = null }
 
-  network_id = var.network_id != null ? var.network_id : local.vpc.id
-  account    = var.account != null ? var.account : local.vpc.account
-  region     = var.region != null ? var.region : local.vpc.region
-  cloud      = var.cloud != null ? var.cloud : can(regex("^vpc-", local.network_id)) ? "aws" : "openstack"
+  google_networks = distinct(flatten([
+    for each in flatten([var.network]) :
+    [for id in [try(each.id, ""), try(each.network_id, "")] : id if can(regex("^projects/[^/]+/global/networks/[^/]+$", id))]
+  ]))
+  google_network = length(local.google_networks) == 1 ? local.google_networks[0] : null
+
+  network_id      = var.network_id != null ? var.network_id : local.vpc.id != null ? local.vpc.id : local.google_network
+  network_project = try(regex("projects/([^/]+)/global/networks/", local.network_id)[0], null)
+
+  account = var.account != null ? var.account : local.vpc.account != null ? local.vpc.account : local.network_project
+  region  = var.region != null ? var.region : local.vpc.region
+  cloud   = var.cloud != null ? var.cloud : can(regex("^vpc-", local.network_id)) ? "aws" : local.network_project != null ? "gcp" : "openstack"
 }
 
 locals {
@@ -26,8 +34,12 @@ locals {
     "network"  = local.network_id
     "stages"   = var.stages
 
+    "project"      = local.cloud == "gcp" ? local.account : null
+    "host-project" = local.network_project != local.account ? local.network_project : null
+
     # The sweep only reads whether the cluster is left frozen.
     "eks"        = coalesce(var.eks, local.cloud == "aws" && var.context == null)
+    "gke"        = coalesce(var.gke, local.cloud == "gcp" && var.context == null)
     "kubeconfig" = var.kubeconfig
   })
 
@@ -39,6 +51,13 @@ locals {
     for each in flatten([var.cluster]) :
     try(regex("^arn:[^:]+:eks:([^:]+:[0-9]+:cluster/.+)$", try(each.cluster_arn, each.arn)), [])
   ])
+
+  gke_clusters = flatten([
+    for each in flatten([var.cluster]) :
+    try([regex("^projects/(?P<project>[^/]+)/locations/(?P<location>[^/]+)/clusters/(?P<name>[^/]+)$", try(each.cluster_id, each.id))], [])
+  ])
+  # Another location may have a cluster of the same name, which the drain must never take for this one.
+  gke_location = try(one(distinct([for each in local.gke_clusters : each.location if each.project == local.account && each.name == var.cluster_name])), null)
 }
 
 # Fails every plan on a machine without unmoor-hook, so that nobody finds out in the middle of a destroy.
@@ -69,7 +88,7 @@ resource "terraform_data" "sweep" {
   lifecycle {
     precondition {
       condition     = local.network_id != null && local.account != null
-      error_message = "Set network_id and account, or pass as network one VPC, or one module that has the output vpc_arn."
+      error_message = "Set network_id and account, or pass as network one VPC, or one module that has the output vpc_arn or, on Google Cloud, network_id."
     }
     precondition {
       condition     = local.fits_cloud
@@ -83,7 +102,7 @@ resource "terraform_data" "sweep" {
 }
 
 resource "terraform_data" "drain" {
-  input      = { flags = local.drain_flags }
+  input      = { flags = merge(local.drain_flags, { region = local.region != null ? local.region : local.gke_location }) }
   depends_on = [var.cluster, terraform_data.sweep]
 
   provisioner "local-exec" {
@@ -97,6 +116,14 @@ resource "terraform_data" "drain" {
     precondition {
       condition     = length(local.eks_clusters) == 0 || contains(local.eks_clusters, try("${local.region}:${local.account}:cluster/${var.cluster_name}", ""))
       error_message = "The EKS cluster in cluster has another name, account or region than the hook would use. Check cluster_name; if the VPC is another account's, set account."
+    }
+    precondition {
+      condition     = length(local.gke_clusters) == 0 || local.gke_location != null
+      error_message = "The GKE cluster in cluster has another name or project than the hook would use. Check cluster_name; in a Shared VPC, set account."
+    }
+    precondition {
+      condition     = var.gke != true || (local.cloud == "gcp" && var.context == null)
+      error_message = "gke needs cloud = \"gcp\", and no context."
     }
     precondition {
       condition     = var.eks != true || (local.cloud == "aws" && var.context == null)

@@ -34,6 +34,17 @@ variable "os_cloud" {
   }
 }
 
+variable "impersonate_service_account" {
+  description = "Google Cloud: a service account to act as, usually the one that Terraform's provider acts as."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.impersonate_service_account == null || can(regex("\\S", var.impersonate_service_account))
+    error_message = "impersonate_service_account must not be empty."
+  }
+}
+
 variable "context" {
   description = "The kubeconfig context of the cluster."
   type        = string
@@ -152,6 +163,18 @@ variable "containers" {
   validation {
     condition     = alltrue([for each in var.containers : can(regex("\\S", each))])
     error_message = "containers must not have an empty entry."
+  }
+}
+
+variable "cluster_ids" {
+  description = "Google Cloud: the UID of the cluster's kube-system, its ingress-uid or its node tag."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for each in var.cluster_ids : can(regex("\\S", each))])
+    error_message = "cluster_ids must not have an empty entry."
   }
 }
 
@@ -289,26 +312,28 @@ variable "timeout" {
 
 locals {
   shared_options = {
-    "profile"            = var.profile
-    "role-arn"           = var.role_arn
-    "os-cloud"           = var.os_cloud
-    "context"            = var.context
-    "cluster-alias"      = var.cluster_aliases
-    "adopt"              = var.adopt
-    "dns-owner"          = var.dns_owners
-    "dns-prefix"         = var.dns_prefixes
-    "dns-suffix"         = var.dns_suffixes
-    "include"            = var.include
-    "data"               = var.data
-    "other-state"        = var.other_states
-    "skip"               = var.skip
-    "strict"             = var.strict
-    "keep"               = var.keep
-    "min-age"            = var.min_age
-    "max-deletions"      = var.max_deletions
-    "disable-protection" = var.disable_protection
-    "grace"              = var.grace
-    "timeout"            = var.timeout
+    "profile"                     = var.profile
+    "role-arn"                    = var.role_arn
+    "os-cloud"                    = var.os_cloud
+    "impersonate-service-account" = var.impersonate_service_account
+    "context"                     = var.context
+    "cluster-alias"               = var.cluster_aliases
+    "adopt"                       = var.adopt
+    "dns-owner"                   = var.dns_owners
+    "dns-prefix"                  = var.dns_prefixes
+    "dns-suffix"                  = var.dns_suffixes
+    "cluster-id"                  = var.cluster_ids
+    "include"                     = var.include
+    "data"                        = var.data
+    "other-state"                 = var.other_states
+    "skip"                        = var.skip
+    "strict"                      = var.strict
+    "keep"                        = var.keep
+    "min-age"                     = var.min_age
+    "max-deletions"               = var.max_deletions
+    "disable-protection"          = var.disable_protection
+    "grace"                       = var.grace
+    "timeout"                     = var.timeout
   }
 
   drain_options = {
@@ -327,13 +352,15 @@ locals {
     local.cloud == "aws" || var.profile == null,
     local.cloud == "aws" || var.role_arn == null,
     local.cloud == "openstack" || var.os_cloud == null,
+    local.cloud == "gcp" || var.impersonate_service_account == null,
     local.cloud == "aws" || length(var.dns_owners) == 0,
     local.cloud == "aws" || length(var.dns_prefixes) == 0,
     local.cloud == "aws" || length(var.dns_suffixes) == 0,
     local.cloud == "openstack" || length(var.app_credentials) == 0,
     local.cloud == "openstack" || length(var.ec2_credentials) == 0,
     local.cloud == "openstack" || length(var.containers) == 0,
+    local.cloud == "gcp" || length(var.cluster_ids) == 0,
   ])
 
-  fits_cloud_message = "profile, role_arn, dns_owners, dns_prefixes and dns_suffixes apply only where cloud is \"aws\". os_cloud, app_credentials, ec2_credentials and containers apply only where cloud is \"openstack\"."
+  fits_cloud_message = "profile, role_arn, dns_owners, dns_prefixes and dns_suffixes apply only where cloud is \"aws\". os_cloud, app_credentials, ec2_credentials and containers apply only where cloud is \"openstack\". impersonate_service_account and cluster_ids apply only where cloud is \"gcp\"."
 }

@@ -4,24 +4,24 @@
 # but under -refresh=false Terraform gives the module no way to know: apply a change before you destroy.
 
 variable "cloud" {
-  description = "The cloud: aws or openstack. Default: aws if the network is a VPC, otherwise openstack."
+  description = "The cloud: aws, gcp or openstack. Default: by the form of the network's ID."
   type        = string
   default     = null
 
   validation {
-    condition     = var.cloud == null || can(regex("^(aws|openstack)$", var.cloud))
-    error_message = "cloud must be \"aws\" or \"openstack\"."
+    condition     = var.cloud == null || can(regex("^(aws|gcp|openstack)$", var.cloud))
+    error_message = "cloud must be \"aws\", \"gcp\" or \"openstack\"."
   }
 }
 
 variable "account" {
-  description = "The AWS account ID or the OpenStack project ID. A hook that finds itself in another one refuses. Default: from the network's vpc_arn."
+  description = "The AWS account ID or the project's. A hook that finds itself in another one refuses. Default: the network's."
   type        = string
   default     = null
 
   validation {
-    condition     = var.account == null || can(regex("^[0-9A-Za-z_-]+$", var.account))
-    error_message = "account must be the ID of an AWS account or of an OpenStack project."
+    condition     = var.account == null || can(regex("^[0-9A-Za-z_.:-]+$", var.account))
+    error_message = "account must be the ID of an AWS account or of a project."
   }
 }
 
@@ -82,6 +82,12 @@ variable "network" {
 
 variable "eks" {
   description = "Reach the EKS cluster by its name, with no kubeconfig. Default: on AWS, unless context is set. Without either, nothing is drained."
+  type        = bool
+  default     = null
+}
+
+variable "gke" {
+  description = "The same for a GKE cluster. Default: on Google Cloud, unless context is set."
   type        = bool
   default     = null
 }

@@ -24,10 +24,12 @@ export function leakGroupsOf({ clusters, unattributed }: ScanReport): LeakGroup[
       suggestion: suggest('To plan its sweep', command) ?? suggest(ifKnownDead(name), decidingCommand),
     }),
   );
-  const nameless = [...groupBy(unattributed, ({ scope }) => scope.region)].map(([region, resources]) => ({
-    heading: `Made by a controller in ${region}, but naming no cluster`,
+  const groups = groupBy(unattributed, ({ scope, decidingCommand }) => decidingCommand ?? scope.region);
+  const nameless = [...groups.values()].map((resources) => ({
+    heading: `Made by a controller in ${resources[0]?.scope.region ?? ''}, but naming no cluster`,
     facts: [totalOf(resources)],
     resources,
+    suggestion: suggest('They carry one ID. If you know that its cluster is gone', resources[0]?.decidingCommand),
   }));
   return [...named, ...nameless];
 }

@@ -1,8 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
 import { readFailedIds, UsageError } from '@unmoor/library';
+import { CLOUDS } from '@unmoor/library/option-table';
 
-/** An ID has no ending, and only an ARN has a slash. */
-const LOOKS_LIKE_FILE = /^(?!arn:).*(\/|\.(log|txt|out|jsonl?)$)/;
+const LOOKS_LIKE_FILE = /\/|\.(log|txt|out|jsonl?)$/;
+/** Some IDs have slashes too. */
+const isId = (arg: string): boolean => /^\w{2,}:/.test(arg) || CLOUDS.some(({ ids }) => ids?.network?.test(arg));
 
 /** The IDs among the arguments of `why`, and those in the logs among them. */
 export async function idsIn(args: readonly string[]): Promise<string[]> {
@@ -20,5 +22,6 @@ export async function idsIn(args: readonly string[]): Promise<string[]> {
 }
 
 function isLog(arg: string): boolean {
-  return LOOKS_LIKE_FILE.test(arg) || (arg.length < 256 && statSync(arg, { throwIfNoEntry: false })?.isFile() === true);
+  if (LOOKS_LIKE_FILE.test(arg) && !isId(arg)) return true;
+  return arg.length < 256 && statSync(arg, { throwIfNoEntry: false })?.isFile() === true;
 }

@@ -17,7 +17,8 @@ test.each([
 test.each([
   [{}, BOTH, 'cannot tell which cloud'],
   [{}, {}, 'cannot tell which cloud'],
-  [{ provider: 'gcp' }, {}, 'unknown provider "gcp"'],
+  [{}, { CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE: 'ca.pem' }, 'cannot tell which cloud'],
+  [{ provider: 'azure' }, {}, 'unknown provider "azure"'],
   [{ provider: 'openstack', roleArn: 'arn' }, {}, '--role-arn does not apply to openstack'],
 ])('%j with the variables %j is an error, not a guess', (options, variables, message) => {
   expect(() => chooseCloud(options, [], variables)).toThrow(message);

@@ -1,4 +1,4 @@
-import { UsageError, type Cloud } from '@unmoor/core';
+import { listAll, UsageError, type Cloud } from '@unmoor/core';
 import { CLOUDS, type CloudOptions } from './list.js';
 
 /** The built-in clouds, and the caller's own, which replaces one of the same name. */
@@ -34,10 +34,13 @@ export function chooseCloud(
   const name = typeof provider === 'object' ? provider.scope.provider : provider;
   const givenFor = (cloud: Cloud): [string, string][] =>
     [...ownOptionsOf(cloud)].filter(([option]) => valueOf(options, option));
+  const isSet = (pattern: RegExp | undefined): boolean =>
+    Object.entries(variables).some(([key, value]) => value && pattern?.test(key));
   const clues: ((cloud: Cloud) => boolean)[] = [
     (cloud) => givenFor(cloud).length > 0,
     (cloud) => ids.some((id) => cloud.ids?.network?.test(id)),
-    (cloud) => Object.entries(variables).some(([key, value]) => value && cloud.login?.variables?.test(key)),
+    (cloud) => isSet(cloud.login?.variables),
+    (cloud) => isSet(cloud.login?.fallbackVariables),
   ];
   const candidates =
     name === undefined
@@ -45,8 +48,9 @@ export function chooseCloud(
       : clouds.filter((cloud) => cloud.name === name);
   const [chosen] = candidates;
   if (!chosen || candidates.length > 1) {
+    const names = clouds.map((cloud) => cloud.name);
     const cause = name === undefined ? 'cannot tell which cloud is meant' : `unknown provider "${name}"`;
-    throw new UsageError(`${cause}; pass --provider ${clouds.map((cloud) => cloud.name).join(' or ')}`);
+    throw new UsageError(`${cause}; pass --provider ${listAll(names, 'or')}`);
   }
   const [, stray] = clouds.flatMap(givenFor).find(([option]) => !ownOptionsOf(chosen).has(option)) ?? [];
   if (stray) throw new UsageError(`${stray} does not apply to ${chosen.name}; leave it out`);

@@ -7,7 +7,7 @@ import { checkOptions } from '../option-checks.js';
 import type { DestroyOptions, SweepOptions } from '../options.js';
 import { inEnvironment, sweep, teardown } from '../run.js';
 import { combine } from './combine.js';
-import { cloudOnly, drainStage, refused } from './stages.js';
+import { cloudOnly, drainStage, idsFoundBy, refused, withIds } from './stages.js';
 import { sweepBeside } from './sweep-beside.js';
 
 /** What {@link destroy} did. */
@@ -60,7 +60,7 @@ export async function destroy(argv: readonly string[], given: DestroyOptions): P
     }
     signal.throwIfAborted();
 
-    const beside = { ...cloudOnly(staged), provider: outlastingNetwork(provider) };
+    const beside = { ...cloudOnly(withIds(staged, idsFoundBy(first, options))), provider: outlastingNetwork(provider) };
     const ended = await sweepBeside(run(command.destroy(cluster)), beside);
     exitCode = ended.exitCode;
     return combine([first, ...ended.reports], exitCode);

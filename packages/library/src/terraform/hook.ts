@@ -1,4 +1,5 @@
 import { systemClock, UsageError, type Report } from '@unmoor/core';
+import type { Handover } from '@unmoor/terraform';
 import { servicesOf } from '../clouds/managed-clusters.js';
 import { contextNameOf } from '../connect.js';
 import { operate, type Operation } from '../operation.js';
@@ -8,7 +9,7 @@ import { sweep } from '../run.js';
 import { admit, vetoesOf, type Stage } from './admission.js';
 import { withCommands, withFreeze, withoutIdleHolders } from './aftermath.js';
 import { loginConflict } from './login-conflict.js';
-import { cloudOnly, drainStage, refused, steppedAside, withoutDrain } from './stages.js';
+import { cloudOnly, drainStage, idsFoundBy, refused, steppedAside, withIds, withoutDrain } from './stages.js';
 
 const STAGES = ['drain', 'sweep'];
 
@@ -54,6 +55,8 @@ async function runDrain(options: HookOptions, withVetoes: () => Promise<SweepOpt
     return withoutDrain(`the module was given neither ${names.join(' nor ')}`, await withVetoes());
   }
   const drained = await announceDrain(process.env, { clock }, async () => drainStage(await withVetoes()));
+  const found = idsFoundBy(drained, options);
+  if (Object.keys(found).length > 0) await (await handoverFor(options)).write(found);
   // The whole cluster still holds the network. What will go on holding it is for the sweep stage to say.
   return withCommands({ ...drained, holders: undefined }, options);
 }
@@ -64,10 +67,19 @@ async function runSweep(
 ): Promise<Report> {
   const { awaitDrains, passUndecided } = await import('@unmoor/terraform');
   await withContext((context) => awaitDrains(process.env, context));
-  const options = await withVetoes();
+  const given = await withVetoes();
+  const handover = await handoverFor(given);
+  const options = withIds(given, await handover.read());
   const swept = passUndecided(await sweep({ ...cloudOnly(options), duringDestroy: true }));
   const report = withCommands(withoutIdleHolders(swept, [...(options.managedIds ?? [])]), cloudOnly(options));
-  return report.outcome === 'clean' ? report : withFreeze(report, options);
+  if (report.outcome !== 'clean') return withFreeze(report, options);
+  await handover.clear();
+  return report;
+}
+
+async function handoverFor({ account, network, cluster }: SweepOptions): Promise<Handover> {
+  const terraform = await import('@unmoor/terraform');
+  return new terraform.Handover(process.env, [account, network, cluster]);
 }
 
 /** Whether `UNMOOR_SKIP` makes {@link hook} pass over this stage. */

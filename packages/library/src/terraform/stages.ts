@@ -47,3 +47,21 @@ export function steppedAside(
 export function refused(command: string, message: string, { clock = core.systemClock }: SweepOptions): core.Report {
   return core.createReport({ command, outcome: 'refused', problems: [{ message }] }, clock);
 }
+
+type Named = NonNullable<SweepOptions['named']>;
+
+/** The IDs that a run added to those that it was given. */
+export function idsFoundBy({ request }: core.Report, { named = {} }: SweepOptions): Named {
+  const added = Object.entries(request?.named ?? {}).map(
+    ([key, ids]) => [key, ids.filter((id) => !named[key]?.includes(id))] as const,
+  );
+  return Object.fromEntries(added.filter(([, ids]) => ids.length > 0));
+}
+
+export function withIds<Options extends SweepOptions>(options: Options, found: Named): Options {
+  const { named = {} } = options;
+  const merged = Object.entries(found).map(
+    ([key, ids]) => [key, core.unique([...(named[key] ?? []), ...ids])] as const,
+  );
+  return merged.length === 0 ? options : { ...options, named: { ...named, ...Object.fromEntries(merged) } };
+}

@@ -1,0 +1,25 @@
+export const KIND = {
+  attachment: 'service-attachment',
+  rule: 'forwarding-rule',
+  proxy: 'target-proxy',
+  map: 'url-map',
+  backend: 'backend-service',
+  pool: 'target-pool',
+  check: 'health-check',
+  certificate: 'ssl-certificate',
+  neg: 'network-endpoint-group',
+  group: 'instance-group',
+  firewall: 'firewall-rule',
+  route: 'route',
+  address: 'address',
+  disk: 'disk',
+  snapshot: 'snapshot',
+  filestore: 'filestore-instance',
+  instance: 'instance',
+  cluster: 'gke-cluster',
+  network: 'network',
+  subnetwork: 'subnetwork',
+  router: 'router',
+} as const;
+
+export type KindName = (typeof KIND)[keyof typeof KIND];

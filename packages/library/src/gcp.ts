@@ -1,0 +1,7 @@
+/**
+ * The descriptor of Google Cloud.
+ *
+ * @packageDocumentation
+ */
+
+export { gcpCloud } from '@unmoor/gcp/descriptor';
