@@ -4,6 +4,7 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { setup as build } from '../support/build.mjs';
 import { chain } from './chain.js';
+import { gcpChain, gcpPlanning } from './gcp.js';
 import { lingering } from './lingering.js';
 import { type Result, round } from './measure.js';
 import { openstack } from './openstack.js';
@@ -32,10 +33,15 @@ const BENCHMARKS = {
   chain: show(chain),
   'rate-limits': show(rateLimits),
   openstack: show(openstack),
+  'gcp-chain': show(gcpChain),
+  'gcp-planning': show(gcpPlanning),
 };
 
 /** Within a stage, the lanes run side by side. Only benchmarks that mostly wait share one. */
-const STAGES = [[['start-up', 'planning', 'state', 'openstack']], [['lingering', 'chain'], ['rate-limits']]];
+const STAGES = [
+  [['start-up', 'planning', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
+  [['lingering', 'chain'], ['rate-limits']],
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -56,3 +56,22 @@ export const kubernetes: Dialect = {
   }),
   refuse: (_, why) => json(STATUS[why], { kind: 'Status', apiVersion: 'v1', code: STATUS[why], message: why }),
 };
+
+const GOOGLE_ERRORS = {
+  throttled: [403, 'rateLimitExceeded'],
+  broken: [500, 'backendError'],
+  expired: [401, 'authError'],
+  denied: [403, 'forbidden'],
+};
+
+export const gcp: Dialect = {
+  read: ({ method, url, headers }) => ({
+    name: `${method} ${url.split('?')[0].replace(/(\/(?:global|(?:regions|zones)\/[^/]+)\/\w+)\/[^/]+/, '$1/NAME')}`,
+    credential: headers.authorization?.replace('Bearer ', ''),
+    mutates: url.includes('requestId='),
+  }),
+  refuse({ credential }, why) {
+    const [code, reason] = GOOGLE_ERRORS[why];
+    return json(code, { error: { code, message: `${why}, with the token ${credential}`, errors: [{ reason }] } });
+  },
+};

@@ -29,5 +29,6 @@ export function installDependencies() {
 export function installLab(...sets) {
   if (spawnSync('micromamba', ['--version']).error) return;
   if (process.platform !== 'linux') console.error('The lab runs only on Linux.');
-  else if (!succeeds('test/lab/lab', ['install', ...sets])) console.error('The lab could not be installed.');
+  else if (!succeeds('test/lab/lab', ['install', ...sets]) || !succeeds('test/lab/gcp-lab', ['install']))
+    console.error('The lab could not be installed.');
 }

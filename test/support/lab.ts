@@ -7,6 +7,7 @@ import { waitFor } from './wait.js';
 
 const LAB = join(ROOT, 'test/lab/lab');
 const OPENSTACK_LAB = join(ROOT, 'test/lab/openstack-lab');
+const GCP_LAB = join(ROOT, 'test/lab/gcp-lab');
 const READS = /^(Describe|List|Get)/;
 
 type Server = 'moto' | 'etcd' | 'apiserver' | 'controllers' | 'cloud-controller';
@@ -14,21 +15,27 @@ type Server = 'moto' | 'etcd' | 'apiserver' | 'controllers' | 'cloud-controller'
 /** Servers on loopback, and a sandbox whose programs are pointed at them. */
 export class Lab extends Sandbox {
   /** Stops the servers once its input closes, which also happens when the test process is killed. */
-  #janitor = execa('bash', ['-c', 'read -r; "$0" down "$2"; "$1" down "$2"', LAB, OPENSTACK_LAB, this.dir], {
-    detached: true,
-    stdout: 'ignore',
-    stderr: 'ignore',
-    reject: false,
-  });
+  #janitor = execa(
+    'bash',
+    ['-c', 'read -r; for lab; do "$lab" down "$0"; done', this.dir, LAB, OPENSTACK_LAB, GCP_LAB],
+    {
+      detached: true,
+      stdout: 'ignore',
+      stderr: 'ignore',
+      reject: false,
+    },
+  );
   #ports?: Awaited<ReturnType<typeof reservePorts>>;
 
   async up(parts: Part[]) {
     this.#ports = await reservePorts();
     this.env.LAB_PORT = String(this.#ports.first);
     this.env.LAB_OPENSTACK_PORT = String(this.#ports.first + 4);
+    this.env.LAB_GCP_PORT = String(this.#ports.first + 12);
     const servers = parts.filter((part) => part === 'aws' || part === 'kube');
     await this.#script(servers.length > 0 ? 'up' : 'prepare', ...servers);
     if (parts.includes('openstack')) await this.run(OPENSTACK_LAB, ['up', this.dir], { reject: true });
+    if (parts.includes('gcp')) await this.run(GCP_LAB, ['up', this.dir], { reject: true });
     const print = ['-c', 'source ./env && "$0" -p "JSON.stringify(process.env)"', process.execPath];
     this.env = JSON.parse((await this.run('bash', ['--norc', ...print], { reject: true })).stdout);
     delete this.env.PWD;
@@ -41,8 +48,9 @@ export class Lab extends Sandbox {
     this.remove();
   }
 
-  /** Starts Kubernetes' own Service controller: `('aws', cluster, vpc, subnet)` or `('openstack', cluster, subnet)`. */
-  startController(cloud: 'aws' | 'openstack', cluster: string, ...network: string[]) {
+  /** Starts Kubernetes' own Service controller: `(cloud, cluster, network, subnet)`, on OpenStack without the network. */
+  startController(cloud: 'aws' | 'gcp' | 'openstack', cluster: string, ...network: string[]) {
+    if (cloud === 'gcp') return this.run(GCP_LAB, ['controller', this.dir, cluster, ...network], { reject: true });
     return this.#script('controller', cloud, cluster, ...network);
   }
 

@@ -3,7 +3,7 @@
 export const RUNS_LONG_TESTS = Boolean(process.env.UNMOOR_TEST_ALL);
 
 export const LONG_FILES = [
-  'test/faults/{openstack,openstack-teardown,teardown}.test.ts',
+  'test/faults/{gcp,openstack,openstack-teardown,teardown}.test.ts',
   'test/e2e/terraform/{aws-examples,openstack}.test.ts',
   'test/e2e/logins/{aws,openstack,terraform}.test.ts',
 ];

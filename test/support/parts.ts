@@ -30,6 +30,7 @@ const IS_INSTALLED = {
   kube: () => installed('kube-apiserver', 'etcd') && existsSync(`${TOOLS}-1.25/bin/kube-controller-manager`),
   terraform: () => installed('terraform', 'tofu', 'terragrunt'),
   openstack: () => existsSync(`${TOOLS}-openstack/debs`),
+  gcp: () => installed('python') && existsSync(`${TOOLS}-gcp/plugins`),
   'aws-cli': () => existsSync(AWS_CLI),
   'openstack-cli': () => existsSync(OPENSTACK_CLI),
   helm: () => existsSync(HELM),

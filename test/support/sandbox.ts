@@ -15,6 +15,7 @@ export class Sandbox {
     LANG: 'C.UTF-8',
     LAB_TOOLS: TOOLS,
     AWS_EC2_METADATA_DISABLED: 'true',
+    METADATA_SERVER_DETECTION: 'none',
     CHECKPOINT_DISABLE: '1',
     TURBO_TELEMETRY_DISABLED: '1',
   };

@@ -83,7 +83,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the Terraform module', (lab) => {
 
     const { mutations } = await lab.record(async () => {
       stack.set({ settings: { network_id: scene.site.vpc, cluster_name: 'other', keep: ['vol-1'], grace: '5s' } });
-      stack.write(`${MODULE}/options.tf`, readFileSync(module, 'utf8').replace(/"timeout" (?= *=)/, '"time-limit" '));
+      stack.write(`${MODULE}/options.tf`, readFileSync(module, 'utf8').replace(/"timeout" +=.*/, ''));
       expect((await stack.tryApply()).stdout).toContain('0 added, 2 changed, 0 destroyed');
       const removal = await stack.tryApply(['-var', 'hooks=0'], { env: { UNMOOR_SKIP: '1' } });
       expect(removal.stdout).toContain('0 added, 0 changed, 2 destroyed');
@@ -195,7 +195,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the Terraform module', (lab) => {
 
     expect(prose(await plan({}, { PATH: bare }))).toMatch(/Error: External Program Lookup Failed.*unmoor-hook/);
     const bad = prose(
-      await plan({ cloud: 'gcp', cluster_name: ' ', cluster: ['prod'], grace: '5', role_arn: 'admin' }),
+      await plan({ cloud: 'azure', cluster_name: ' ', cluster: ['prod'], grace: '5', role_arn: 'admin' }),
     );
     for (const message of ['cloud must be', 'cluster_name must', 'Pass whole modules', 'grace must', 'role_arn must']) {
       expect(bad).toContain(message);

@@ -5,7 +5,8 @@ import { loadBalancerService } from '../../support/aws/index.js';
 import { type Lab, ROOT, TOOLS, waitFor } from '../../support/index.js';
 import { kubeApi } from '../../support/kube.js';
 
-const PLUGINS = join(TOOLS, 'plugins/registry.terraform.io/hashicorp');
+const pluginsFor = (name: string) =>
+  join(name === 'google' ? `${TOOLS}-gcp` : TOOLS, 'plugins/registry.terraform.io/hashicorp');
 const SOURCES = {
   external: 'hashicorp',
   helm: 'hashicorp',
@@ -17,9 +18,10 @@ const SOURCES = {
 export const MODULE = '../../../../../packages/terraform/module';
 
 function plugin(name: string) {
-  const [version] = readdirSync(join(PLUGINS, name));
-  const [platform] = readdirSync(join(PLUGINS, name, version));
-  return { path: join(name, version, platform), directory: join(PLUGINS, name, version, platform) };
+  const plugins = pluginsFor(name);
+  const [version] = readdirSync(join(plugins, name));
+  const [platform] = readdirSync(join(plugins, name, version));
+  return { path: join(name, version, platform), directory: join(plugins, name, version, platform) };
 }
 
 /** Offers the lab's providers under their real addresses, to Terraform and to OpenTofu. */
@@ -36,7 +38,9 @@ function offerProviders(lab: Lab) {
   lab.env.GOGC = '400';
   const mirror = `filesystem_mirror { path = "${lab.path('mirror')}" }`;
   // An override is not hashed on every command, which for this provider's 1.3 GB takes seconds.
-  const override = `dev_overrides { "hashicorp/aws" = "${plugin('aws').directory}" }`;
+  const cloud = lab.env.LAB_GCP_URL ? 'google' : 'aws';
+  const override = `dev_overrides { "hashicorp/${cloud}" = "${plugin(cloud).directory}" }`;
+  lab.env.TF_CLI_CONFIG_FILE = lab.path('terraformrc');
   lab.write('terraformrc', `disable_checkpoint = true\nprovider_installation {\n${override}\n${mirror}\n}\n`);
 }
 
