@@ -20,6 +20,7 @@ export type * from './model/events.js';
 export type * from './model/evidence.js';
 export * from './model/object.js';
 export type * from './model/provider.js';
+export * from './model/prune-schema.js';
 export * from './model/report.js';
 export * from './model/request.js';
 export type * from './model/resource.js';
