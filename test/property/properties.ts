@@ -20,7 +20,7 @@ const REASONS_TO_STAY = [
  */
 export const PROPERTIES = {
   'only what may go is deleted, all that is proven goes, and clean is true': {
-    share: 0.45,
+    share: 0.4,
     mustMeet: ({ deletable }) => [
       ...['dead', 'live', 'tag', 'teardown', 'hook'].map((form) => `${form} run with deletions`),
       ...['clean', 'incomplete', 'refused'].map((outcome) => `outcome ${outcome}`),
@@ -104,6 +104,38 @@ export const PROPERTIES = {
       if (report.items.some(({ cause }) => cause === 'unplanned')) count('left out as unplanned');
       if (report.items.some(({ id, cause }) => cause === 'marked' && deletionsIn(plan).includes(id)))
         count('marked since the plan');
+    },
+  },
+
+  'a prune plans just what the sweeps of its clusters do, and after a failed read no more': {
+    share: 0.05,
+    mustMeet: () => ['several clusters pruned', 'pruned beside a cluster that stays'],
+    inputs: (cloud) => [blueprints(cloud), fc.option(faults(cloud), { nil: undefined, freq: 2 })],
+    async holds(cloud, count, { command, ...clusters }, faults) {
+      const fresh = () => new Trial(cloud, { ...clusters, command: { ...command, form: 'dead' } }, { faults });
+      const pruned = await fresh().planPrune();
+      const swept = pruned.clusters.filter(({ outcome }) => outcome);
+      const expected = new Set();
+      for (const { name, scope, outcome } of swept) {
+        const trial = fresh();
+        Object.assign(trial.request, {
+          cluster: name,
+          network: scope.network,
+          aliases: [],
+          named: {},
+          assumeDead: false,
+        });
+        const plan = await trial.plan();
+        // A prune also reads the details of a cluster's neighbours, so it can meet a fault that a sweep does not.
+        const agrees = outcome === plan.outcome || (faults && outcome === 'incomplete');
+        assert(agrees, `the prune of ${name} is ${outcome}, and its sweep ${plan.outcome}`);
+        for (const id of deletionsIn(plan)) expected.add(id);
+      }
+      const [extra] = deletionsIn(pruned).filter((id) => !expected.has(id));
+      assert(!extra, `a prune deletes ${extra}, and no sweep does`);
+      if (!faults) assert.equal(deletionsIn(pruned).length, expected.size, 'a prune deletes less than its sweeps');
+      if (swept.length > 1) count('several clusters pruned');
+      if (expected.size > 0 && swept.length < pruned.clusters.length) count('pruned beside a cluster that stays');
     },
   },
 

@@ -1,4 +1,4 @@
-import { apply, run } from '../../packages/core/src/index.js';
+import { apply, prune, run } from '../../packages/core/src/index.js';
 import { buildAccount, hasContext } from './account.js';
 import { scheduleDestroy, scheduleHappening } from './happenings.js';
 import { ModelCluster } from './kubernetes.js';
@@ -37,6 +37,15 @@ export class Trial {
 
   carryOut() {
     return this.#conduct(run, this.request, true);
+  }
+
+  /** The plan of a prune of every dead cluster, with this command's wishes. */
+  planPrune() {
+    const { data, disableProtection, keep } = this.request;
+    const request = { match: ['*'], olderThanMs: 0, data, disableProtection, keep };
+    const inRegion = (_, { provider, ...rest }) =>
+      prune([{ region: '', connect: async () => provider }], request, rest);
+    return this.#conduct(inRegion, undefined, false);
   }
 
   apply(plan) {

@@ -13,7 +13,8 @@ export function listSome(names: readonly string[], most = 3): string {
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)}ms`;
   const seconds = Math.round(milliseconds / 1000);
-  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  const [hours, days] = [Math.floor(seconds / 3600), Math.floor(seconds / 86_400)];
+  const parts = { d: days, h: hours % 24, m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
   return Object.entries(parts)
     .map(([unit, amount]) => (amount > 0 ? `${amount}${unit}` : ''))
     .join('');

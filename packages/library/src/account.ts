@@ -9,7 +9,7 @@ export function wrongAccount({ scope }: core.Provider, { account }: CommonOption
 
 function wrongRegion({ scope }: core.Provider, { regions = 'all' }: ScanOptions): string | undefined {
   if (regions === 'all' || [regions].flat().includes(scope.region)) return undefined;
-  return `the login is for ${scope.region}, which regions leaves out; only scan takes several, so set region`;
+  return `the login is for ${scope.region}, which regions leaves out; only scan and prune take several, so set region`;
 }
 
 /** The report that refuses another account or region. It is due before anything else is looked up there. */

@@ -4,19 +4,23 @@ import { chosenService, serviceContextName, servicesOf } from './clouds/managed-
 import { connectProvider, networkIdOf } from './connect.js';
 import { loginsFor } from './login.js';
 import { checkOptions } from './option-checks.js';
-import type { ApplyOptions, CloudOptions, SweepOptions } from './options.js';
-import { narrowRequest } from './plan-request.js';
+import type { ApplyOptions, CloudOptions, PruneOptions, SweepOptions } from './options.js';
+import { narrowPrune, narrowRequest } from './plan-request.js';
+import { inRegions } from './prune.js';
 import { inEnvironment } from './run.js';
 
 /**
- * Carries out a plan from {@link plan} or {@link readPlan}. Checks every item again, never does more than the plan, and
+ * Carries out a plan from {@link plan}, {@link prune} or {@link readPlan}. Checks every item again, never does more than the plan, and
  * refuses another account or region. Needs `consent` to act.
  */
 export async function apply(plan: Report, options: ApplyOptions = {}): Promise<Report> {
   options = checkOptions('apply', options);
+  if (isPrunePlan(plan)) return applyPrune(core.validate(core.pruneReportSchema, plan, 'the plan'), options);
   const saved = core.validate(core.reportSchema, plan, 'the plan');
   if (!saved.request || !saved.scope) {
-    throw new core.UsageError(`a report of ${saved.command} is not a plan; save one with sweep or teardown, and --out`);
+    throw new core.UsageError(
+      `a report of ${saved.command} is not a plan; save one with sweep, teardown or prune, and --out`,
+    );
   }
   const request = narrowRequest(saved.request, options, { live: saved.context !== undefined });
   const settings: SweepOptions = {
@@ -37,6 +41,28 @@ export async function apply(plan: Report, options: ApplyOptions = {}): Promise<R
     if (id !== request.network) throw new core.UsageError('the plan was not made with this network; make a new plan');
     return core.apply({ ...saved, request }, environment);
   });
+}
+
+function isPrunePlan(plan: unknown): boolean {
+  return typeof plan === 'object' && plan !== null && 'prune' in plan;
+}
+
+async function applyPrune(saved: core.PruneReport, options: ApplyOptions & PruneOptions): Promise<Report> {
+  const [scope] = saved.scopes;
+  if (!scope) throw new core.UsageError('this plan was made without reading any region; make a new one');
+  const request = narrowPrune(saved.prune, options);
+  const { region, regions: asked = region === undefined ? 'all' : [region], account = scope.account } = options;
+  const regions = saved.scopes.map((it) => it.region).filter((it) => asked === 'all' || asked.includes(it));
+  if (regions.length === 0 || account !== scope.account) {
+    const bound = `${scope.account}, ${core.listSome(saved.scopes.map((it) => it.region))}`;
+    throw new core.UsageError(`the plan is bound to ${bound}; log in there, or make a new plan`);
+  }
+  const { provider } = cloudOf(scope, options);
+  const settings = { ...options, provider, account, region: regions[0], regions, timeoutMs: request.timeoutMs };
+  const login = await firstThatWorks(loginsFor(saved.login, options), settings);
+  return inRegions('apply', request, { ...settings, ...login }, (sources, environment) =>
+    core.applyPrune(sources, { ...saved, prune: request }, environment),
+  );
 }
 
 /** The plan's profile may be missing on the machine that applies it. If no login works, the first says why. */

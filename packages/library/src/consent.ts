@@ -7,6 +7,9 @@ export interface Answer {
   readonly fault?: string;
 }
 
+/** An edit to one of these fields of a plan cannot be followed. */
+const FIXED = ['request', 'prune', 'clusters', 'scope', 'changes', 'outcome'];
+
 /**
  * Shows a copy of the plan to the caller's consent function. A change that the function takes out of `items`, or sets to
  * `keep`, is not agreed to. It cannot add one.
@@ -23,9 +26,7 @@ export async function askConsent(
 
   const left = new Map(shown.items.map((item) => [keyOf(item), item]));
   const withdrawn = new Set(plan.items.filter((item) => isWithdrawn(item, left.get(keyOf(item)))));
-  const edited = (['request', 'scope', 'changes', 'outcome'] as const).find(
-    (field) => !isDeepStrictEqual(shown[field], plan[field]),
-  );
+  const edited = FIXED.find((field) => !isDeepStrictEqual(Reflect.get(shown, field), Reflect.get(plan, field)));
   // An agreed plan bounds deletions only.
   const unbounded = [...withdrawn].some(({ action }) => !canNarrow || action !== 'delete');
   if (edited === undefined && !unbounded) return { agreed: plan.items.filter((item) => !withdrawn.has(item)) };

@@ -12,6 +12,7 @@ export type { Check, DoctorReport } from './doctor-report.js';
 export { doctor } from './doctor.js';
 export type * from './options.js';
 export { readPlan } from './plan-file.js';
+export { prune } from './prune.js';
 export { plan, sweep, teardown } from './run.js';
 export { scan } from './scan.js';
 export { destroy, type DestroyResult } from './terraform/destroy.js';
@@ -23,7 +24,18 @@ export { CloudError, correlate, UnmoorError, UnreachableError, UsageError } from
 export type { Attribution, CorrelationInput, Failure } from '@unmoor/core';
 
 // What a run reports, and how it is steered.
-export type { Holder, Item, Leak, Problem, Report, ScannedCluster, ScanReport, Scope } from '@unmoor/core';
+export type {
+  Holder,
+  Item,
+  Leak,
+  Problem,
+  PrunedCluster,
+  PruneReport,
+  Report,
+  ScannedCluster,
+  ScanReport,
+  Scope,
+} from '@unmoor/core';
 export type { Clock, Consent, Controls, Mutation, Phase, RunEvent, Veto, Wait } from '@unmoor/core';
 
 // For kinds, controllers and providers of your own.

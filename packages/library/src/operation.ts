@@ -21,10 +21,11 @@ export interface Operation extends core.Controls {
   ) => Promise<Result>;
 }
 
+type Announced = Extract<core.RunEvent, { type: 'mutating' | 'mutated' }>;
 type Place = Pick<core.Report, 'scope' | 'context'>;
 
 /** The operations in which an agreed plan bounds the deletions one by one. */
-const NARROWABLE = ['sweep', 'teardown', 'apply'];
+const NARROWABLE = ['sweep', 'teardown', 'prune', 'apply'];
 
 const timeoutSchema = core.requestSchema.pick({ timeoutMs: true });
 
@@ -47,10 +48,10 @@ export async function operate<Result extends core.Report>(
   let changes = 0;
   let consentFault: string | undefined;
 
-  function record(stage: AuditEntry['stage'], mutation: core.Mutation, error?: string): void {
+  function record(stage: AuditEntry['stage'], { mutation, scope = place.scope }: Announced, error?: string): void {
     const time = new Date(clock.now()).toISOString();
     try {
-      log?.append({ version: 1, time, run, command, ...place, stage, ...mutation, error });
+      log?.append({ version: 1, time, run, command, ...place, scope, stage, ...mutation, error });
     } catch (failure) {
       logFailure.abort(failure);
       // Throwing stops a change that is yet to be made. One that was made must not be reported as failed.
@@ -69,7 +70,7 @@ export async function operate<Result extends core.Report>(
   async function announce(event: Extract<core.RunEvent, { type: 'mutating' }>): Promise<void> {
     await planHeard;
     await options.onEvent?.(event);
-    record('before', event.mutation);
+    record('before', event);
     changes++;
   }
 
@@ -87,7 +88,7 @@ export async function operate<Result extends core.Report>(
     onEvent(event) {
       if (event.type === 'mutating') return announce(event);
       if (event.type === 'note' || event.type === 'warning') notes.add(event.message);
-      if (event.type === 'mutated') record('after', event.mutation, event.error);
+      if (event.type === 'mutated') record('after', event, event.error);
       // The plan has the network's ID, where the options may have its name.
       if (event.type === 'plan') place = { ...place, scope: event.plan.scope ?? place.scope };
       const heard = options.onEvent?.(event.type === 'plan' ? { ...event, plan: complete(event.plan) } : event);

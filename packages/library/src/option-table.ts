@@ -10,6 +10,7 @@ export { CLOUDS };
 export type AnyOptions = Options.SweepOptions &
   Options.PlanOptions &
   Options.ScanOptions &
+  Options.PruneOptions &
   Options.UnstickOptions &
   Options.LeftoversOptions &
   Options.HookOptions &
@@ -18,9 +19,11 @@ export type AnyOptions = Options.SweepOptions &
 const BY_TAG = ['sweep', 'teardown', 'hook', 'external'] as const;
 const PLANNING = [...BY_TAG, 'destroy'] as const;
 const IN_CLUSTER = ['unstick', 'leftovers', 'thaw'] as const;
+const SWEEPING = [...PLANNING, 'prune'] as const;
 const DELETING = ['sweep', 'teardown', 'hook', 'destroy', 'apply'] as const;
-const CHANGING = [...DELETING, ...IN_CLUSTER] as const;
-const WITH_CONTEXT = [...CHANGING, 'external', 'doctor'] as const;
+const CHANGING_CLUSTER = [...DELETING, ...IN_CLUSTER] as const;
+const CHANGING = [...CHANGING_CLUSTER, 'prune'] as const;
+const WITH_CONTEXT = [...CHANGING_CLUSTER, 'external', 'doctor'] as const;
 const REPORTING = [...CHANGING, 'why', 'scan', 'doctor'] as const;
 const ALL = [...REPORTING, 'external'] as const;
 
@@ -30,7 +33,9 @@ export type FunctionName = (typeof ALL)[number];
 /** These have no rule for sparing a cloud resource. */
 const CANNOT_SPARE = ['unstick', 'leftovers'] as const;
 /** These cannot be limited to a part of the cluster. */
-const WHOLE_CLUSTER = [...DELETING, 'external', 'thaw'] as const;
+const WHOLE_CLUSTER = [...DELETING, 'prune', 'external', 'thaw'] as const;
+/** These change one cluster, whatever its name and age. `apply` compares such an option with its plan. */
+const ONE_CLUSTER = [...PLANNING, ...IN_CLUSTER] as const;
 
 /** An option of the library. */
 export interface Option {
@@ -47,7 +52,7 @@ export interface Flag extends Option {
   /** What its value is called. A flag without one is a switch. */
   readonly value?: string;
   /** How its value is read. Default: as text. With `choice`, `value` lists the words, with `|` between them. */
-  readonly type?: 'choice' | 'count' | 'duration' | 'tag';
+  readonly type?: 'choice' | 'count' | 'duration' | 'age' | 'tag';
   readonly short?: string;
   /** The heading in `--help` of this flag and those after it. */
   readonly heading?: string;
@@ -82,7 +87,7 @@ function flagsOfClouds(
 function managedClusterFlags(): Record<string, Flag> {
   const rows = CLOUDS.flatMap(({ managedClusters }) => managedClusters ?? []).map(({ option, label }) => {
     const help = `reach the ${label} cluster named by --cluster, with no kubeconfig`;
-    return [option, { option, help, commands: WITH_CONTEXT }] as const;
+    return [option, { option, help, commands: WITH_CONTEXT, refusedBy: ['prune'] }] as const;
   });
   return Object.fromEntries(rows);
 }
@@ -105,7 +110,7 @@ export const FLAGS = {
     commands: ALL,
   },
   region: { value: 'NAME', repeats: true, help: "the region (default: the cloud's own settings)", commands: ALL },
-  'all-regions': { help: 'every region, side by side', commands: ['scan'] },
+  'all-regions': { help: 'every region, side by side', commands: ['scan', 'prune'] },
   ...flagsOfClouds(({ login }) => login?.flags, { commands: ALL }),
   account: {
     option: 'account',
@@ -120,6 +125,7 @@ export const FLAGS = {
     value: 'NAME',
     help: 'the Kubernetes context; the current one is never used',
     commands: WITH_CONTEXT,
+    refusedBy: ['prune'],
     variable: { name: 'context', description: 'The kubeconfig context of the cluster.' },
   },
   kubeconfig: {
@@ -143,7 +149,7 @@ export const FLAGS = {
     option: 'backupDir',
     value: 'DIR',
     help: 'where manifests are saved before an object is changed',
-    commands: CHANGING,
+    commands: CHANGING_CLUSTER,
   },
 
   cluster: {
@@ -152,6 +158,31 @@ export const FLAGS = {
     value: 'NAME',
     help: "the cluster's exact name",
     commands: [...PLANNING, ...IN_CLUSTER, 'doctor'],
+    refusedBy: ['prune'],
+  },
+  match: {
+    option: 'match',
+    value: 'GLOB',
+    repeats: true,
+    help: "the dead clusters whose name matches, such as 'ci-*'",
+    commands: ['prune'],
+    refusedBy: ONE_CLUSTER,
+  },
+  except: {
+    option: 'except',
+    value: 'GLOB',
+    repeats: true,
+    help: 'but not those whose name matches this',
+    commands: ['prune'],
+    refusedBy: ONE_CLUSTER,
+  },
+  'older-than': {
+    option: 'olderThanMs',
+    value: 'DURATION',
+    type: 'age',
+    help: 'only if its newest resource is older; 0 is off (default: 1h)',
+    commands: ['prune'],
+    refusedBy: ONE_CLUSTER,
   },
   'cluster-alias': {
     option: 'aliases',
@@ -166,7 +197,7 @@ export const FLAGS = {
     value: 'ID',
     help: 'the network that bounds the run, by ID or name',
     commands: [...PLANNING, 'doctor'],
-    refusedBy: CANNOT_SPARE,
+    refusedBy: [...CANNOT_SPARE, 'prune'],
   },
   'assume-dead': {
     option: 'assumeDead',
@@ -193,7 +224,7 @@ export const FLAGS = {
     repeats: true,
     help: 'select what has all of these tags',
     commands: BY_TAG,
-    refusedBy: CANNOT_SPARE,
+    refusedBy: [...CANNOT_SPARE, 'prune'],
   },
   'include-unproven': {
     option: 'includeUnproven',
@@ -206,7 +237,7 @@ export const FLAGS = {
     value: 'KIND',
     repeats: true,
     help: 'delete a kind that is otherwise only reported: log-group',
-    commands: PLANNING,
+    commands: SWEEPING,
     variable: { name: 'include', description: 'Kinds to delete that are otherwise only reported: log-group.' },
   },
   'also-drain': {
@@ -265,7 +296,7 @@ export const FLAGS = {
     value: 'keep|delete|force',
     type: 'choice',
     help: 'whether data may go; what is marked Retain never does (default: keep)',
-    commands: [...PLANNING, 'leftovers'],
+    commands: [...SWEEPING, 'leftovers'],
     variable: {
       name: 'data',
       description: 'Whether volumes and other data may go: keep, delete or force. What is marked Retain always stays.',
@@ -277,7 +308,7 @@ export const FLAGS = {
     value: 'FILE',
     repeats: true,
     help: 'Terraform state, or - for stdin: nothing in it is deleted',
-    commands: [...PLANNING, 'apply'],
+    commands: [...SWEEPING, 'apply'],
     refusedBy: CANNOT_SPARE,
   },
   'other-state': {
@@ -286,7 +317,7 @@ export const FLAGS = {
     repeats: true,
     help: 'the file or directory of a state that this destroy leaves',
     commands: ['hook', 'destroy'],
-    refusedBy: [...CANNOT_SPARE, 'sweep', 'teardown', 'apply', 'external'],
+    refusedBy: [...CANNOT_SPARE, 'sweep', 'teardown', 'prune', 'apply', 'external'],
     variable: {
       name: 'other_states',
       description:
@@ -299,14 +330,14 @@ export const FLAGS = {
     value: 'KIND',
     repeats: true,
     help: 'neither list nor delete this kind, such as dns-record',
-    commands: [...PLANNING, 'apply'],
+    commands: [...SWEEPING, 'apply'],
     refusedBy: CANNOT_SPARE,
     variable: { name: 'skip', description: 'Kinds that are neither listed nor deleted, such as dns-record.' },
   },
   strict: {
     option: 'strict',
     help: 'refuse a plan that leaves anything undecided, unread or in the network',
-    commands: [...PLANNING, 'apply'],
+    commands: [...SWEEPING, 'apply'],
     refusedBy: CANNOT_SPARE,
     variable: {
       name: 'strict',
@@ -319,7 +350,7 @@ export const FLAGS = {
     value: 'ID',
     repeats: true,
     help: 'keep this ID, name or Kind/namespace/name, and whatever it uses',
-    commands: [...PLANNING, 'apply', 'unstick', 'leftovers'],
+    commands: [...SWEEPING, 'apply', 'unstick', 'leftovers'],
     variable: { name: 'keep', description: 'The IDs of resources to keep.' },
   },
   'min-age': {
@@ -327,7 +358,7 @@ export const FLAGS = {
     value: 'DURATION',
     type: 'duration',
     help: 'spare younger resources (default: 10m in a live sweep, else 0)',
-    commands: PLANNING,
+    commands: SWEEPING,
     refusedBy: CANNOT_SPARE,
     variable: { name: 'min_age', description: 'Spare resources that are younger than this.' },
   },
@@ -336,14 +367,14 @@ export const FLAGS = {
     value: 'N',
     type: 'count',
     help: 'refuse a larger plan',
-    commands: [...PLANNING, 'apply'],
+    commands: [...SWEEPING, 'apply'],
     refusedBy: CANNOT_SPARE,
     variable: { name: 'max_deletions', description: 'Each stage refuses a plan with more deletions than this.' },
   },
   'disable-protection': {
     option: 'disableProtection',
     help: 'switch off deletion protection on what is proven ours',
-    commands: PLANNING,
+    commands: SWEEPING,
     variable: {
       name: 'disable_protection',
       description: "Switch off deletion protection on what is proven to be the cluster's.",
@@ -381,7 +412,7 @@ export const FLAGS = {
   markdown: { help: 'print the report as Markdown', commands: REPORTING },
   html: { value: 'FILE', help: 'also write the report as one self-contained page', commands: REPORTING },
   // A destroy's plan is Terraform's as much as unmoor's, so it cannot be saved.
-  out: { value: 'FILE', help: 'save the plan for `unmoor apply`', commands: ['sweep', 'teardown', 'hook'] },
+  out: { value: 'FILE', help: 'save the plan for `unmoor apply`', commands: ['sweep', 'teardown', 'prune', 'hook'] },
   log: { option: 'log', value: 'FILE', help: 'append every change to an audit log', commands: CHANGING },
   verbose: { short: 'v', help: 'show evidence, and every call', commands: REPORTING },
 } as const satisfies Record<string, Flag & { readonly option?: keyof AnyOptions }>;

@@ -68,6 +68,22 @@ export interface ScanOptions extends CommonOptions {
   readonly regions?: readonly string[] | 'all';
 }
 
+/** The options of {@link prune}. `maxDeletions` bounds all the clusters together. */
+export interface PruneOptions
+  extends
+    Omit<ChangeOptions, keyof ClusterOptions>,
+    ScanOptions,
+    VetoOptions,
+    Pick<SweepOptions, 'data' | 'keep' | 'skip' | 'include' | 'strict'>,
+    Pick<SweepOptions, 'minAgeMs' | 'maxDeletions' | 'disableProtection'> {
+  /** Patterns with `*`, `?`, `[a-z]` and `{a,b}`. A dead cluster is swept if its name matches one. Required. */
+  readonly match?: readonly string[];
+  /** Patterns for the names to leave alone. Case is ignored. */
+  readonly except?: readonly string[];
+  /** A cluster stays if it has a newer resource. 0 is off. Default: one hour. */
+  readonly olderThanMs?: number;
+}
+
 /** The options of {@link unstick}. A cloud's finalizer is stripped only if `provider` is given. */
 export interface UnstickOptions extends ChangeOptions, Pick<SweepOptions, 'keep'> {
   /** Default: every namespace in Terminating. */

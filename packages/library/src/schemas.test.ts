@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { reportSchema, scanReportSchema } from '@unmoor/core';
+import { pruneReportSchema, reportSchema, scanReportSchema } from '@unmoor/core';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -10,6 +10,7 @@ import { doctorReportSchema } from './doctor-report.js';
 test.each([
   ['report', 'An unmoor report or saved plan', reportSchema],
   ['scan', 'The report of unmoor scan', scanReportSchema],
+  ['prune', 'The report of unmoor prune, and its saved plan', pruneReportSchema],
   ['doctor', 'The report of unmoor doctor', doctorReportSchema],
   ['audit-entry', "One line of unmoor's audit log", auditEntrySchema],
 ])('schema/%s.schema.json is up to date (vitest --update rewrites it)', async (name, title, schema) => {

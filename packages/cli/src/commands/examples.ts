@@ -22,6 +22,10 @@ export const EXAMPLES = {
     'List them by app': 'unmoor leftovers --context prod',
     "Remove one app's": 'unmoor leftovers --context prod --app kubeflow --group dex.coreos.com --yes',
   },
+  prune: {
+    'See what dead CI clusters left': "unmoor prune --provider aws --all-regions --match 'ci-*'",
+    'Remove it every night': "unmoor prune --provider aws --all-regions --match 'ci-*' --older-than 6h --yes",
+  },
   scan: {
     'What did old clusters leave?': 'unmoor scan --provider aws --all-regions',
     'Guard a CI account': 'unmoor scan --provider aws --region us-east-1 --region us-west-2 --check',

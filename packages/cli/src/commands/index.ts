@@ -4,6 +4,7 @@ import { destroy } from './destroy.js';
 import { doctor } from './doctor.js';
 import { external } from './external.js';
 import { leftovers } from './leftovers.js';
+import { prune } from './prune.js';
 import { scan } from './scan.js';
 import { sweep } from './sweep.js';
 import { teardown } from './teardown.js';
@@ -18,6 +19,7 @@ export const COMMANDS: readonly Command[] = [
   destroy,
   why,
   scan,
+  prune,
   unstick,
   leftovers,
   thaw,

@@ -63,6 +63,8 @@ function parse(name: string, flag: Flag, given: FlagValue): unknown {
     case 'count':
       return wholeNumber(name, given);
     case 'duration':
+      return timerDuration(name, given);
+    case 'age':
       return duration(name, given);
     case 'tag':
       return tag(given);
@@ -94,8 +96,14 @@ function duration(name: string, text: string): number {
     (sum, [, amount, unit]) => sum + Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS],
     0,
   );
-  if (total > 24 * UNIT_MS.d) throw new UsageError(`--${name} "${text}" is too long; the most is 24d`);
   return Math.round(total);
+}
+
+/** Node's timers hold no longer time. */
+function timerDuration(name: string, text: string): number {
+  const total = duration(name, text);
+  if (total > 24 * UNIT_MS.d) throw new UsageError(`--${name} "${text}" is too long; the most is 24d`);
+  return total;
 }
 
 function wholeNumber(name: string, text: string): number {

@@ -14,6 +14,8 @@ import { stampEvidence } from './stamp-evidence.js';
 export interface Observations {
   readonly knowledge: Knowledge;
   readonly resources: readonly Resource[];
+  /** The whole listing, where `resources` are only a part of it. Controllers look at the whole. */
+  readonly account?: { readonly resources: readonly Resource[]; readonly graph: Graph } | undefined;
   /** The kinds that could not be listed, each with the reason. */
   readonly failedKinds?: ReadonlyMap<string, string>;
   /** The live cluster's objects. */
@@ -52,12 +54,13 @@ export function buildCorrelation(observations: Observations): Correlation {
   const objects = indexObjects(observations.objects ?? []);
   const linking: Linking = { graph, objects, names, network: observations.network };
 
+  const { account = { resources, graph } } = observations;
   const around: Surroundings = {
     clusterNames: names,
     network: observations.network,
-    resources,
+    resources: account.resources,
     live: observations.objects && { ...observations.inventory, objects: observations.objects },
-    find: (reference) => graph.find(reference).map(({ resource }) => resource),
+    find: (reference) => account.graph.find(reference).map(({ resource }) => resource),
     listed: (kind) => !failedKinds.has(kind),
     objectsAt: (handle) => objects.at(handle),
     objectsNamed: (owner) => objects.named(owner),

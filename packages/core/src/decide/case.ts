@@ -3,7 +3,7 @@ import type { Finding, Link } from '../correlate/finding.js';
 import type { Inventory, KubeObject } from '../model/object.js';
 import type { Kind } from '../model/provider.js';
 import type { Request } from '../model/request.js';
-import type { Resource, Scope } from '../model/resource.js';
+import type { Resource, Scope, Tags } from '../model/resource.js';
 import type { KeepMatcher } from './keep-flag.js';
 import type { Life, LifeOf } from './life.js';
 import type { Keep, Verdict } from './verdict.js';
@@ -82,6 +82,10 @@ export interface Circumstances {
   readonly approved?: ReadonlySet<string> | undefined;
   /** Everything that the agreed plan showed, kept items too. */
   readonly reviewed?: ReadonlySet<string> | undefined;
+  /** What the plan's reader took out of it. Unlike what is new since the plan, it leaves nothing undone. */
+  readonly withdrawn?: ReadonlySet<string> | undefined;
+  /** The networks in which an earlier listing showed the cluster's resources. */
+  readonly networks?: readonly string[];
   /** Whether a resource of unknown age has been an orphan for long enough. Default: yes, as a plan assumes. */
   readonly isConfirmed?: (id: string) => boolean;
   /** The objects whose deletion is under way. */
@@ -120,6 +124,8 @@ export interface Decision extends Case {
   /** Only a teardown has verdicts on objects. */
   readonly objects: Map<KubeObject, Verdict>;
   readonly behind: ReadonlyMap<KubeObject, readonly Backing[]>;
+  /** Set where it unites the decisions on several clusters, each of which has worked out its own stamps. */
+  readonly stamps?: ReadonlyMap<Finding, Tags>;
 }
 
 /** Whether Terraform's state has one of the resource's names. */
@@ -139,4 +145,9 @@ export function ownNames(finding: Finding, { mode, names }: Snapshot): readonly 
 /** The managed IDs that are to go on existing. The state that is being destroyed must not block its own destroy. */
 export function lastingIds({ snapshot, circumstances }: Case): ReadonlySet<string> | undefined {
   return snapshot.mode.duringDestroy ? circumstances.outlasting : circumstances.managed;
+}
+
+/** Where the cluster's resources lie, or lay before the run deleted them. */
+export function networksSeen({ survey, circumstances }: Case): readonly string[] {
+  return circumstances.networks ?? survey.networks;
 }

@@ -9,7 +9,7 @@ import {
 } from '../correlate/finding.js';
 import { knownUsers } from '../correlate/graph.js';
 import type { KubeObject } from '../model/object.js';
-import { ownNames, type Decision } from './case.js';
+import { networksSeen, ownNames, type Decision } from './case.js';
 import { wishFor } from './needed.js';
 import { isUndecided, isUnfinished, type Verdict } from './verdict.js';
 
@@ -67,10 +67,11 @@ function isDecided(verdict: Verdict): boolean {
 }
 
 /** It is undecided and lies in the run's network, so the run is not finished. A destroy must not fail for that. */
-export function isUndecidedInNetwork(finding: Finding, { resources, snapshot, survey }: Decision): boolean {
+export function isUndecidedInNetwork(finding: Finding, decision: Decision): boolean {
+  const { resources, snapshot } = decision;
   const { network } = finding.resource;
   if (network === undefined || snapshot.mode.duringDestroy || !isUndecided(resources.get(finding))) return false;
   return snapshot.request.network === undefined
-    ? survey.networks.includes(network)
+    ? networksSeen(decision).includes(network)
     : network === snapshot.request.network;
 }

@@ -10,7 +10,7 @@ import { judgeObject } from './object-verdict.js';
 import { spreadKeeps } from './spread.js';
 import { fallsShort, hasDeletions, objectsToDelete, resourcesToDelete } from './tally.js';
 import { CONFIRMATION_MS, needsConfirmation, whyNotNow } from './timing.js';
-import { isActiveDeletion, keep, type Verdict } from './verdict.js';
+import { isActiveDeletion, keep, type Keep, type Verdict } from './verdict.js';
 import { whose } from './whose.js';
 
 /** The one place where anything is decided to be deleted. */
@@ -52,17 +52,21 @@ export function decideInOrder(facts: Case): Decision {
   return hasDeletions(held) || fallsShort(whole) ? held : whole;
 }
 
+const WITHDRAWN = keep('vetoed', 'the agreed plan leaves it');
 const UNPLANNED = keep('unplanned', 'it is not in the agreed plan; run again');
 
 /** This comes last: what stays with something else was never in the plan, and must keep that reason. */
 function boundByPlan(decision: Decision): void {
   const { resources, objects, circumstances } = decision;
-  const { approved } = circumstances;
-  if (!approved) return;
-  const exceeds = (key: string, verdict: Verdict): boolean => isActiveDeletion(verdict) && !approved.has(key);
-  for (const [finding, verdict] of resources) if (exceeds(idOf(finding), verdict)) resources.set(finding, UNPLANNED);
-  for (const [object, verdict] of objects) if (exceeds(object.uid, verdict)) objects.set(object, UNPLANNED);
-  spreadKeeps(decision);
+  const { approved, withdrawn } = circumstances;
+  const overrule = (isOut: (key: string) => boolean, reason: Keep): void => {
+    const goes = (key: string, verdict: Verdict): boolean => isActiveDeletion(verdict) && isOut(key);
+    for (const [finding, verdict] of resources) if (goes(idOf(finding), verdict)) resources.set(finding, reason);
+    for (const [object, verdict] of objects) if (goes(object.uid, verdict)) objects.set(object, reason);
+    spreadKeeps(decision);
+  };
+  if (withdrawn?.size) overrule((key) => withdrawn.has(key), WITHDRAWN);
+  if (approved) overrule((key) => !approved.has(key), UNPLANNED);
 }
 
 function judgeOurs(finding: Finding, facts: Case): Verdict {

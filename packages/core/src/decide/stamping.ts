@@ -9,6 +9,7 @@ import { isActiveDeletion } from './verdict.js';
 
 /** What this run knows of a resource, and a later run may not. Undefined if there is nothing. */
 export function stampsFor(finding: Finding, decision: Decision): Tags | undefined {
+  if (decision.stamps) return decision.stamps.get(finding);
   const { snapshot, survey, circumstances } = decision;
   const { resource, kind } = finding;
   if (circumstances.halt || isListedIn(circumstances.managed, finding)) return undefined;

@@ -13,7 +13,7 @@ import {
 } from '../correlate/finding.js';
 import { destinationsOf, hostsOf, isRunning } from '../correlate/traffic.js';
 import { flagWith } from '../words.js';
-import type { Case, Rule, Snapshot } from './case.js';
+import { networksSeen, type Case, type Rule, type Snapshot } from './case.js';
 import { describeNetwork, hasOwnProof, placeOf } from './namesakes.js';
 import { wishFor } from './needed.js';
 import { doubtOver, keep, undecided, type Keep } from './verdict.js';
@@ -147,7 +147,7 @@ const RULES = [
 ];
 
 function nearMiss(finding: Finding, facts: Case): Keep | undefined {
-  const { snapshot, survey } = facts;
+  const { snapshot } = facts;
   const { request, names } = snapshot;
   const use = allEvidenceOf(finding, 'user').find(({ cluster }) => names.includes(cluster));
   const { decidedBy, detail: lack } = evidenceOf(finding, 'suspect') ?? {};
@@ -170,11 +170,11 @@ function nearMiss(finding: Finding, facts: Case): Keep | undefined {
   if (use) return keep('shared', `the cluster uses it without owning it (${use.detail})`);
   if (isTied) return explainLink(finding, snapshot);
 
-  const place = placeOf(finding);
+  const [place, networks] = [placeOf(finding), networksSeen(facts)];
   const isNearby =
     place === undefined
       ? !finding.kind.data || request.data !== 'keep' || !finding.usedBy.some((user) => belongsElsewhere(user, names))
-      : survey.networks.length === 0 || place === request.network || survey.networks.includes(place);
+      : networks.length === 0 || place === request.network || networks.includes(place);
   return suspicion !== undefined && isNearby ? doubt(suspicion) : undefined;
 }
 

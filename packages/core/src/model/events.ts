@@ -1,4 +1,5 @@
 import type { Report } from './report.js';
+import type { Scope } from './resource.js';
 
 /** One change to a cloud or a cluster. */
 export interface Mutation {
@@ -25,9 +26,9 @@ export type RunEvent =
   | { readonly type: 'phase'; readonly phase: Phase }
   // The plan, just before it is carried out.
   | { readonly type: 'plan'; readonly plan: Report }
-  // If the listener throws or rejects, the change is not made.
-  | { readonly type: 'mutating'; readonly mutation: Mutation }
-  | { readonly type: 'mutated'; readonly mutation: Mutation; readonly error?: string }
+  // If the listener throws or rejects, the change is not made. A run that can span regions gives the scope.
+  | { readonly type: 'mutating'; readonly mutation: Mutation; readonly scope?: Scope }
+  | { readonly type: 'mutated'; readonly mutation: Mutation; readonly scope?: Scope; readonly error?: string }
   | { readonly type: 'gone'; readonly kind: string; readonly id: string; readonly name?: string }
   // Replaces the previous list. Empty when nothing is awaited.
   | { readonly type: 'waiting'; readonly waits: readonly Wait[] }

@@ -17,6 +17,7 @@ const item = z.object({
   managed: z.boolean().optional().describe("It is in Terraform's state, so `apply` spares it too."),
   status: z.enum(['done', 'remains']).optional().describe('What became of a deletion or an update. Absent in a plan.'),
   passive: z.boolean().optional().describe('The cloud removes it with something else; unmoor only waits.'),
+  region: z.string().optional().describe('Set by the commands that can read several regions.'),
   owners: z.array(objectName),
   evidence: z.array(z.object({ type: z.string(), detail: z.string() })),
   blocks: z.array(z.string()).optional().describe('The IDs of what cannot go while it exists.'),
@@ -77,6 +78,10 @@ export const reportSchema = z.object({
   request: requestSchema.optional().describe('What was asked for; `apply` asks the same again.'),
   items: z.array(item),
   undecided: z.int().nonnegative().optional().describe('How many of the items are undecided.'),
+  planned: z
+    .array(z.string())
+    .optional()
+    .describe('The IDs or UIDs that a plan deleted when it was made. It shows `apply` what a reader has taken out.'),
   changes: z
     .array(change)
     .optional()

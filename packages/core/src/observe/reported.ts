@@ -1,6 +1,7 @@
 // The kinds that are only reported. No verdict rests on them, so they are listed once, apart from the others.
 import { shownEvidence } from '../correlate/attribution.js';
 import { buildCorrelation } from '../correlate/correlate.js';
+import type { Finding } from '../correlate/finding.js';
 import { withDeadline } from '../create-context.js';
 import { isListedIn, namesOf } from '../decide/case.js';
 import type { Context } from '../model/context.js';
@@ -14,20 +15,19 @@ import { listKinds, type Listing } from './listing.js';
 const PATIENCE_MS = 10_000;
 
 export interface Reported {
-  readonly items: Item[];
+  /** Those of the cluster that has these names. */
+  itemsOf(names: readonly string[]): Item[];
   /** The kinds that could not be listed, each with the reason. */
   readonly unread: ReadonlyMap<string, string>;
 }
 
+export const NOTHING_REPORTED: Reported = { itemsOf: () => [], unread: new Map() };
+
 export async function readReported(request: Request, environment: Environment, context: Context): Promise<Reported> {
-  const { provider, cluster, managed } = environment;
-  const { skip = [], include = [], operation } = request;
-  const names = namesOf(request);
-  const endsCluster = names.length > 0 && (!cluster || operation === 'teardown');
-  const kinds = provider.kinds.filter(
-    ({ name, optIn }) => endsCluster && optIn && ![...skip, ...include].includes(name),
-  );
-  if (kinds.length === 0) return { items: [], unread: new Map() };
+  const { provider, managed } = environment;
+  const { skip = [], include = [] } = request;
+  const kinds = provider.kinds.filter(({ name, optIn }) => optIn && ![...skip, ...include].includes(name));
+  if (kinds.length === 0) return NOTHING_REPORTED;
 
   const controls = { signal: context.signal, clock: context.clock };
   const listing = await withDeadline(controls, PATIENCE_MS, ({ signal }) =>
@@ -36,12 +36,12 @@ export async function readReported(request: Request, environment: Environment, c
     resources: [],
     failedKinds: new Map(kinds.map(({ name, label }) => [name, `the ${label} listing had no answer`])),
   }));
-  const members = buildCorrelation({ knowledge: provider, ...listing, names }).membersOf(names);
-  const items = members.flatMap((finding): Item[] => {
+  const { membersOf } = buildCorrelation({ knowledge: provider, ...listing, names: namesOf(request) });
+  const itemOf = (finding: Finding): Item[] => {
     if (finding.controller === undefined || isListedIn(managed, finding)) return [];
     const { id, kind, name } = finding.resource;
     const reason = `it outlives the cluster; ${flagWith('include', kind)} would delete it once the cluster is gone`;
     return [{ id, kind, name, action: 'keep', cause: 'skipped', reason, owners: [], evidence: shownEvidence(finding) }];
-  });
-  return { items, unread: listing.failedKinds };
+  };
+  return { itemsOf: (names) => membersOf(names).flatMap(itemOf), unread: listing.failedKinds };
 }

@@ -21,12 +21,16 @@ import { listKinds } from './listing.js';
 import { withNeeds } from './needs.js';
 import { rethrowIfFinal } from './retry.js';
 
-/** Looks at the cloud, and then at the cluster: in that order, a resource that was just made has its object. */
+/**
+ * Looks at the cloud, and then at the cluster: in that order, a resource that was just made has its object. `matters`
+ * picks the resources whose details are read.
+ */
 export async function takeSnapshot(
   request: Request,
   { provider, cluster, managed, outlasting, duringDestroy = false }: Environment,
   memory: Memory,
   context: Context,
+  matters: (snapshot: Snapshot) => Iterable<Finding> = whatMatters,
 ): Promise<Snapshot> {
   const takenAt = context.clock.now();
   const kinds = kindsToList(request, provider.kinds);
@@ -61,7 +65,7 @@ export async function takeSnapshot(
       objects: inventory?.objects,
       memory,
     },
-    (correlation) => whatMatters({ ...frame, ...correlation }),
+    (correlation) => matters({ ...frame, ...correlation }),
     context,
     { guessFirst: true },
   );
@@ -81,7 +85,7 @@ export function reviseSnapshot(
   return { ...snapshot, ...correlation, inventory: inventory && { ...inventory, objects } };
 }
 
-function selectionIn(request: Request): Pick<Observations, 'names' | 'network' | 'named' | 'adopt'> {
+export function selectionIn(request: Request): Pick<Observations, 'names' | 'network' | 'named' | 'adopt'> {
   return { names: namesOf(request), network: request.network, named: request.named, adopt: request.adopt };
 }
 

@@ -1,16 +1,15 @@
 import type { Decision, Snapshot } from '../decide/case.js';
 import { takeSurvey } from '../decide/survey.js';
-import { execute } from '../execute/execute.js';
+import { stepper } from '../execute/execute.js';
 import { isThawed } from '../execute/guard.js';
 import type { Job, Step } from '../execute/job.js';
 import { API_SERVER_AWAY, retryInterval, waitWhile, whenReachable, type Pending } from '../execute/wait.js';
 import type { Context } from '../model/context.js';
 import { withRetries } from '../observe/retry.js';
 import { reviseSnapshot, takeSnapshot } from '../observe/snapshot.js';
-import { record } from '../report/journal.js';
 import { formatDuration, listSome } from '../words.js';
-import { followDestroy, mayStepAside } from './destroy-stage.js';
-import { decideNow, makePlan } from './judge.js';
+import { mayStepAside } from './destroy-stage.js';
+import { decideNow, judgeListing } from './judge.js';
 import { awaitedBy, nextStep, type Awaited } from './next-step.js';
 import { cutShort, withProblem, type RunState } from './run-state.js';
 
@@ -27,25 +26,9 @@ export async function converge(start: RunState, first: Snapshot | undefined, con
   const { request, environment } = start;
   const { clock } = context;
   const listedKinds = start.journal.latest?.snapshot.inventory?.listedKinds ?? [];
-  const tried = new Set<string>();
-  let [state, unused, drains, steppedAt] = [start, first, 0, 0];
+  const take = stepper(context);
+  let [state, unused, drains] = [start, first, 0];
   let awaited: Awaited | undefined;
-
-  const take = async (step: Step, decision: Decision, waitedMs: number): Promise<Pending> => {
-    const keys = step.keys.map((key) => `${step.type} ${key}`);
-    const isRepeat = keys.every((key) => tried.has(key));
-    for (const key of keys) tried.add(key);
-    // A listing can lag behind a change. Asking again at once would only spin.
-    if (isRepeat) await clock.sleep(Math.max(0, steppedAt + retryInterval(waitedMs) - clock.now()), context.signal);
-    steppedAt = clock.now();
-    if (step.type === 'drain') drains++;
-    if (step.type !== 'release' && !isRepeat) context.emit({ type: 'phase', phase: PHASES[step.type] });
-    const { ledger, failure } = await execute(step, jobFor(step, decision, state), state.ledger, context);
-    state = { ...state, ledger };
-    if (failure) throw failure.error;
-    if (step.type === 'delete') context.emit({ type: 'phase', phase: 'verify' });
-    return { pauseMs: 0 };
-  };
 
   const pass = async (waitedMs: number): Promise<Pending | undefined> => {
     const snapshot = unused ?? (await takeSnapshot(request, environment, state.memory, context));
@@ -55,11 +38,17 @@ export async function converge(start: RunState, first: Snapshot | undefined, con
       state = withProblem({ ...state, freeze: undefined }, THAWED);
       return undefined;
     }
-    const judged = await judge(state, snapshot, drains >= MOST_DRAINS);
+    const judged = await judgeListing(state, snapshot, drains >= MOST_DRAINS);
     const { decision } = judged;
     state = judged.state;
     const step = nextStep(state, decision);
-    if (step) return take(step, decision, waitedMs);
+    if (step) {
+      if (step.type === 'drain') drains++;
+      const { ledger, failure } = await take(step, jobFor(step, decision, state), state.ledger, waitedMs);
+      state = { ...state, ledger };
+      if (failure) throw failure.error;
+      return { pauseMs: 0 };
+    }
 
     const before = [...(awaited?.parts.keys() ?? [])];
     awaited = awaitedBy(state, decision, listedKinds);
@@ -81,23 +70,6 @@ export async function converge(start: RunState, first: Snapshot | undefined, con
   } catch (error) {
     return cutShort(state, error, context);
   }
-}
-
-const PHASES = { stamp: 'stamp', drain: 'drain', delete: 'sweep' } as const;
-
-/** Decides what may go now. That becomes what the report says, unless a later listing is judged. */
-async function judge(
-  before: RunState,
-  snapshot: Snapshot,
-  takingOver: boolean,
-): Promise<{ state: RunState; decision: Decision }> {
-  const survey = takeSurvey(snapshot);
-  const { duringDestroy, drains } = snapshot.mode;
-  const destroy = duringDestroy && !drains ? followDestroy(before.destroy, survey.life, snapshot) : undefined;
-  const { state } = await makePlan({ ...before, destroy }, { snapshot, survey });
-  const decision = decideNow(state, { snapshot, survey }, takingOver);
-  const ledger = { ...state.ledger, gone: new Set<string>() };
-  return { state: { ...state, ledger, journal: record(state.journal, decision) }, decision };
 }
 
 function jobFor({ type }: Step, decision: Decision, state: RunState): Job {

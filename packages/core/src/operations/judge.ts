@@ -1,23 +1,41 @@
+import { unique } from '../collections.js';
 import { idOf } from '../correlate/finding.js';
 import type { Memory } from '../correlate/memory.js';
-import type { Case, Circumstances, Decision, Survey } from '../decide/case.js';
+import type { Case, Circumstances, Decision, Snapshot, Survey } from '../decide/case.js';
 import { recheckSafety } from '../decide/checks.js';
 import { decide, decideInOrder } from '../decide/policy.js';
+import { takeSurvey } from '../decide/survey.js';
 import { activeDeletions, resourcesToDelete } from '../decide/tally.js';
 import { CONFIRMATION_MS, needsConfirmation } from '../decide/timing.js';
 import { keep, type Keep } from '../decide/verdict.js';
-import { isGoingDown } from './destroy-stage.js';
+import { record } from '../report/journal.js';
+import { followDestroy, isGoingDown } from './destroy-stage.js';
 import type { RunState } from './run-state.js';
 import { askVeto, vetoedIn } from './vetoes.js';
 
-type Listed = Pick<Case, 'snapshot' | 'survey'>;
+export type Listed = Pick<Case, 'snapshot' | 'survey'>;
+
+/** Decides what may go now. That becomes what the report says, unless a later listing is judged. */
+export async function judgeListing(
+  before: RunState,
+  snapshot: Snapshot,
+  takingOver: boolean,
+): Promise<{ state: RunState; decision: Decision }> {
+  const survey = takeSurvey(snapshot);
+  const { duringDestroy, drains } = snapshot.mode;
+  const destroy = duringDestroy && !drains ? followDestroy(before.destroy, survey.life, snapshot) : undefined;
+  const { state } = await makePlan({ ...before, destroy }, { snapshot, survey });
+  const decision = decideNow(state, { snapshot, survey }, takingOver);
+  const ledger = { ...state.ledger, gone: new Set<string>() };
+  return { state: { ...state, ledger, journal: record(state.journal, decision) }, decision };
+}
 
 /** Everything that is to go in the end, and the state that remembers it. */
 export async function makePlan(
   before: RunState,
   { snapshot, survey }: Listed,
 ): Promise<{ state: RunState; plan: Decision }> {
-  let state = before;
+  let state: RunState = { ...before, networks: unique([...before.networks, ...survey.networks]) };
   let plan: Decision;
   do {
     plan = decide({ snapshot, survey, circumstances: circumstancesOf(state, survey) });
@@ -52,7 +70,8 @@ function circumstancesOf(state: RunState, { life }: Survey): Circumstances {
   const { failed, unstamped, drained } = state.ledger;
   const { managed, outlasting } = state.environment;
   const goingDown = state.destroy && isGoingDown(state.destroy, life);
-  return { managed, outlasting, failed, unstamped, drained, goingDown, vetoed: vetoedIn(state), ...state.bounds };
+  const { networks, bounds } = state;
+  return { managed, outlasting, failed, unstamped, drained, goingDown, networks, vetoed: vetoedIn(state), ...bounds };
 }
 
 function haltOn(facts: Case, state: RunState): Keep | undefined {

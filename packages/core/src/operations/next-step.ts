@@ -12,7 +12,7 @@ import { confirmedAt } from './judge.js';
 import type { RunState } from './run-state.js';
 
 /** The first of these that has work to do: stamp, drain, delete resources, strip finalizers. */
-export function nextStep({ ledger }: RunState, decision: Decision): Step | undefined {
+export function nextStep({ ledger }: Pick<RunState, 'ledger'>, decision: Decision): Step | undefined {
   const objects = objectsToDelete(decision);
   const steps: Step[] = [
     { type: 'stamp', keys: dueStamps(decision, ledger).map(([finding]) => idOf(finding)) },

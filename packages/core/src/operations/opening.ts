@@ -16,13 +16,13 @@ import type { Provider } from '../model/provider.js';
 import type { Request } from '../model/request.js';
 import { readNetworkNames } from '../observe/network-names.js';
 import { withRetries } from '../observe/retry.js';
-import { readReported } from '../observe/reported.js';
+import { NOTHING_REPORTED, readReported, type Reported } from '../observe/reported.js';
 import { takeSnapshot } from '../observe/snapshot.js';
 import { EMPTY_JOURNAL, record } from '../report/journal.js';
 import { remarksOn } from '../report/remarks.js';
 import { STAMP } from '../stamps.js';
 import { listSome } from '../words.js';
-import { excessIn, makePlan } from './judge.js';
+import { excessIn, makePlan, type Listed } from './judge.js';
 import { missingRights } from './rights.js';
 import { cutShort, withProblem, type RunState } from './run-state.js';
 
@@ -36,21 +36,21 @@ export interface Opening {
 /** Takes the first listing, runs the safety checks and makes the plan. Changes nothing. */
 export async function open(start: RunState, context: Context): Promise<Opening> {
   const { environment } = start;
-  const { provider, consent, duringDestroy } = environment;
+  const { provider, consent } = environment;
   const { account, network, operation } = start.request;
   if (account !== undefined && account !== provider.scope.account) {
     const refusal = `the credentials are for ${provider.scope.account}, not for --account ${account}; log in to that one`;
     return { state: start, refusal };
   }
   context.emit({ type: 'phase', phase: 'observe' });
-  const drained = operation === 'teardown' ? environment.cluster : undefined;
-  if (consent) await drained?.checkReady?.(context);
+  if (consent && operation === 'teardown') await environment.cluster?.checkReady?.(context);
   const networkId = network && (await withRetries(context, () => findNetwork(network, provider, context)));
   const request = networkId ? { ...start.request, network: networkId } : start.request;
 
+  const endsCluster = request.cluster !== undefined && (!environment.cluster || operation === 'teardown');
   const [snapshot, reported] = await Promise.all([
     takeSnapshot(request, environment, start.memory, context),
-    readReported(request, environment, context),
+    endsCluster ? readReported(request, environment, context) : NOTHING_REPORTED,
   ]);
   const isStamped = snapshot.graph.findings.some(({ resource }) => resource.tags[STAMP.network] === network);
   if (network !== undefined && networkId === undefined && !isStamped) {
@@ -59,11 +59,25 @@ export async function open(start: RunState, context: Context): Promise<Opening> 
   }
   const survey = takeSurvey(snapshot);
   const remarks = remarksOn({ snapshot, survey, circumstances: {} });
-  const { state: planned, plan } = await makePlan({ ...start, request }, { snapshot, survey });
-  const state = { ...planned, journal: record(EMPTY_JOURNAL, plan), reported: reported.items };
-  const unread = new Map([...snapshot.forbidden, ...reported.unread]);
   for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
   for (const remark of remarks) context.emit({ type: 'note', ...remark });
+  return openWith({ ...start, request }, { snapshot, survey }, reported, context);
+}
+
+/** Makes the plan from a first listing, and runs the safety checks. */
+export async function openWith(
+  start: RunState,
+  listed: Listed,
+  reported: Reported,
+  context: Context,
+): Promise<Opening> {
+  const { request, environment } = start;
+  const { provider, consent, duringDestroy } = environment;
+  const { snapshot } = listed;
+  const drained = request.operation === 'teardown' ? environment.cluster : undefined;
+  const { state: planned, plan } = await makePlan(start, listed);
+  const state = { ...planned, journal: record(EMPTY_JOURNAL, plan), reported: reported.itemsOf(snapshot.names) };
+  const unread = new Map([...snapshot.forbidden, ...reported.unread]);
   const objection = checkSafety(plan, ambiguousName(plan) && (await readNetworkNames(provider, context)));
   const laxity =
     request.strict && objection?.type !== 'refusal' ? strictObjection(plan, [...unread.keys()]) : undefined;

@@ -25,7 +25,9 @@ export interface RunState {
   readonly orphanedAt: ReadonlyMap<string, number>;
   /** The deletions that count against `--max-deletions`. */
   readonly counted: ReadonlySet<string>;
-  readonly bounds: Pick<Circumstances, 'approved' | 'reviewed'>;
+  readonly bounds: Pick<Circumstances, 'approved' | 'reviewed' | 'withdrawn'>;
+  /** The networks in which any listing has shown the cluster's resources. */
+  readonly networks: readonly string[];
   /** Set once the run has frozen the cluster. `unwatched`: the freeze cannot be read back, so a thaw goes unseen. */
   readonly freeze?: 'watched' | 'unwatched' | undefined;
   /** Set in the sweep stage of a destroy. */
@@ -45,15 +47,8 @@ export function initialState(request: Request, given: Environment): RunState {
   };
   return {
     ...{ request, environment, ledger: EMPTY_LEDGER, journal: EMPTY_JOURNAL, problems: [] },
-    ...{ memory: new Map(), vetoes: new Map(), orphanedAt: new Map(), counted: new Set(), bounds: {} },
+    ...{ memory: new Map(), vetoes: new Map(), orphanedAt: new Map(), counted: new Set(), bounds: {}, networks: [] },
   };
-}
-
-/** From now on, nothing goes that this plan does not delete. */
-export function boundTo(state: RunState, { items }: Report): RunState {
-  const keysOf = (some: Report['items']): Set<string> => new Set(some.map(({ id, uid }) => uid ?? id));
-  const approved = keysOf(items.filter(({ action }) => action === 'delete'));
-  return { ...state, bounds: { approved, reviewed: keysOf(items) } };
 }
 
 export function withProblem(state: RunState, problem: string): RunState {

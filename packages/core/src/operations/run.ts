@@ -7,12 +7,13 @@ import type { Environment } from '../model/environment.js';
 import type { Item, Report } from '../model/report.js';
 import type { RequestInput } from '../model/request.js';
 import { reportOn } from '../report/run-report.js';
+import { boundsOf, managedIn, orphansIn } from './agreed-plan.js';
 import { converge } from './converge.js';
 import { freeze, FROZEN } from './freeze-step.js';
 import { collectNotes } from './notes.js';
 import { open, type Opening } from './opening.js';
 import { checkRequest, parseRequest } from './check-request.js';
-import { boundTo, cutShort, initialState, type RunState } from './run-state.js';
+import { cutShort, initialState, type RunState } from './run-state.js';
 
 /** Plans a sweep or a teardown and, given consent, carries it out. Rejects only for bad usage. */
 export async function run(request: RequestInput, environment: Environment): Promise<Report> {
@@ -32,9 +33,7 @@ export async function apply(plan: Report, environment: Environment): Promise<Rep
     uid !== undefined || id.startsWith(`${kind}/`) || environment.provider.kinds.some(({ name }) => name === kind);
   const stray = scope.provider === environment.provider.scope.provider && plan.items.find((item) => !isListed(item));
   if (stray) throw new UsageError(`the plan has ${stray.id} of the kind "${stray.kind}"; apply it with that kind`);
-  // The state file need not travel with the plan.
-  const inState = plan.items.filter(isManaged).map(({ id }) => id);
-  const managed = new Set([...(environment.managed ?? []), ...inState]);
+  const managed = new Set([...(environment.managed ?? []), ...managedIn(plan)]);
   const state = initialState(checkRequest(request, environment), { ...environment, managed });
   const [planned, actual] = [scope, environment.provider.scope].map(
     (it) => `${it.provider} ${it.account}, ${it.region}`,
@@ -43,15 +42,8 @@ export async function apply(plan: Report, environment: Environment): Promise<Rep
     const refusal = `the plan is bound to ${planned ?? ''}, but this is ${actual ?? ''}; log in there, or make a new plan`;
     return { ...reportOn(state, { refusal }), command: 'apply' };
   }
-  // The plan counts as an earlier listing of its orphans.
-  const orphans = plan.items.filter(({ action }) => action === 'delete');
-  const orphanedAt = new Map(orphans.map(({ id }) => [id, Date.parse(plan.createdAt)]));
-  return { ...(await planAndCarryOut({ ...boundTo(state, plan), orphanedAt })), command: 'apply' };
-}
-
-/** A plan of 0.1.0 has neither `managed` nor `because`, so all that it keeps for the state's sake stays. */
-function isManaged({ managed, cause, because }: Item): boolean {
-  return managed ?? (cause === 'state' && because === undefined);
+  const report = await planAndCarryOut({ ...state, bounds: boundsOf(plan), orphanedAt: orphansIn(plan) });
+  return { ...report, command: 'apply' };
 }
 
 async function planAndCarryOut(start: RunState): Promise<Report> {
@@ -69,7 +61,7 @@ async function planAndCarryOut(start: RunState): Promise<Report> {
 
   // The deadline stands still while a person reads the plan. What they agreed to is all that may go.
   if (consent !== true && !(await consent(plan))) return plan;
-  const agreed = consent === true ? state : boundTo(state, plan);
+  const agreed = consent === true ? state : { ...state, bounds: boundsOf(plan) };
   await environment.onEvent?.({ type: 'plan', plan });
   const cluster = request.operation === 'teardown' ? environment.cluster : undefined;
   const carryOut = async (context: Context): Promise<RunState> =>

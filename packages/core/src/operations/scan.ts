@@ -1,6 +1,5 @@
 import pMap from 'p-map';
-import { sortBy } from '../collections.js';
-import { describe, evidenceOf, idOf, type Finding } from '../correlate/finding.js';
+import { describe, evidenceOf, type Finding } from '../correlate/finding.js';
 import { possibleWitnesses } from '../decide/life.js';
 import { messageOf, UsageError } from '../errors.js';
 import { takeCensus } from '../explain/census.js';
@@ -11,11 +10,11 @@ import type { ScanReport } from '../model/scan-schema.js';
 import { correlateInDetail } from '../observe/inspection.js';
 import { listKinds } from '../observe/listing.js';
 import { readNetworkNames } from '../observe/network-names.js';
-import { listingFailures } from '../report/problems.js';
+import { regionScanOf } from '../report/region-scan.js';
 import { reportOnScan, type RegionScan } from '../report/scan-report.js';
 import { ask, type ReadOptions } from './read-only.js';
 
-const REGIONS_AT_ONCE = 8;
+export const REGIONS_AT_ONCE = 8;
 
 /** One region to scan. */
 export interface ScanSource {
@@ -58,24 +57,8 @@ async function scanRegion(source: ScanSource, context: Context): Promise<RegionS
     (correlation) => possibleWitnesses(correlation, () => true),
     context,
   );
-  const { graph, unreadable } = inspected;
-  for (const message of graph.findings.flatMap(warningAbout).sort()) context.emit({ type: 'note', message });
-  const problems = [
-    ...listingFailures(kinds, listing.failedKinds),
-    ...unreadable.map(({ resource }) => ({
-      message: `${resource.id} could not be read: ${resource.unreadable ?? ''}`,
-    })),
-  ];
-  return {
-    provider,
-    clusters: takeCensus(inspected),
-    networkNames,
-    unattributed: sortBy(
-      graph.findings.filter((finding) => finding.clusters.length === 0 && isLeakable(finding)),
-      idOf,
-    ),
-    problems: problems.map(({ message }) => ({ message: `${provider.scope.region}: ${message}` })),
-  };
+  for (const message of inspected.graph.findings.flatMap(warningAbout).sort()) context.emit({ type: 'note', message });
+  return regionScanOf(provider, inspected, takeCensus(inspected), networkNames);
 }
 
 /** What belongs to no cluster and is worth a word all the same, such as a DNS record whose balancer is gone. */

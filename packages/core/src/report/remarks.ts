@@ -65,7 +65,8 @@ function unmatchedIds({ request, knowledge, mode }: Snapshot, members: readonly 
   return [[idSelector, (request.named[idSelector] ?? []).filter((id) => !found.has(id))]];
 }
 
-function unmatchedKeeps(snapshot: Snapshot, selected: ReadonlySet<Finding>): string[] {
+/** The values of `--keep` that name nothing. Throws for one that nearly does. */
+export function unmatchedKeeps(snapshot: Snapshot, selected: ReadonlySet<Finding>): string[] {
   const { request, graph, inventory, names } = snapshot;
   if (request.keep.length === 0) return [];
   const known = graph.findings.flatMap((finding) => [

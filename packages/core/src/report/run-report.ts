@@ -16,7 +16,7 @@ export interface Ending {
   readonly notes?: readonly Problem[];
 }
 
-interface Run {
+export interface Run {
   readonly request: Request;
   readonly environment: Environment;
   readonly ledger: Ledger;
@@ -62,6 +62,7 @@ export function reportOn(run: Run, ending: Ending): Report {
       request,
       items: [...items, ...(run.reported ?? []), ...(latest ? unhandledObjectItems(latest) : [])],
       undecided: items.filter(({ undecided }) => undecided).length,
+      planned: hasWork ? items.flatMap(({ action, id, uid }) => (action === 'delete' ? (uid ?? id) : [])) : undefined,
       changes: journal.changes,
       problems: refusal === undefined ? problems : [{ message: refusal }],
       notes: [...(ending.notes ?? []), ...unlisted(true)],
