@@ -33,6 +33,11 @@ export const cni: Controller = {
 };
 
 export function nodeAndGroupsOf({ tags, usedBy = [], details }: Resource<InterfaceDetails>, node?: string): Evidence {
-  const from = present([node, tags[INSTANCE_TAG], ...usedBy, ...(details?.groups ?? [])]);
+  const from = present([
+    node,
+    node !== tags[INSTANCE_TAG] && tags[INSTANCE_TAG],
+    ...usedBy,
+    ...(details?.groups ?? []),
+  ]);
   return { type: 'inherits', from, detail: 'its node and its security groups' };
 }

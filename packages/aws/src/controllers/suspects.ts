@@ -4,7 +4,7 @@ import type { InterfaceDetails } from '../kinds/network-interface.js';
 import { INGRESS_TAG } from './alb-ingress-controller.js';
 import { serviceBehind } from './cloud-controller.js';
 import { clustersIn } from './cluster-tags.js';
-import { nodeAndGroupsOf } from './cni.js';
+import { cni, nodeAndGroupsOf } from './cni.js';
 import { tagDetail } from './evidence.js';
 
 /** Tags that a controller writes beside those by which it is recognised. */
@@ -68,6 +68,8 @@ export function suspects(others: readonly Controller[]): Controller {
     name: 'partial fingerprints',
     kinds: [...Object.keys(TAGS), KIND.classicBalancer],
     recognise(resource, around) {
+      // Most interfaces are a network plugin's, and asking it first spares a large account all the rest.
+      if (resource.kind === KIND.networkInterface && cni.recognise(resource, around).length > 0) return [];
       const evidence = suspect(resource);
       const isSettledBy = (other: Controller): boolean =>
         other.kinds?.includes(resource.kind) === true &&

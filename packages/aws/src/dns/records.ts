@@ -18,9 +18,14 @@ export interface RecordDetails {
   readonly objects: readonly string[];
   /** The record with its parts, exactly as listed: a deletion has to repeat them. */
   readonly sets: readonly ResourceRecordSet[];
+  /** Set in a zone of many pages: all that is at its name and at those of its claims. Only that is read again. */
+  readonly around?: readonly ResourceRecordSet[];
 }
 
 export type DnsRecord = Resource<RecordDetails>;
+
+/** Route 53's page. */
+const LARGE_ZONE = 300;
 
 /**
  * A zone's records that point at a balancer of the region. The AAAA record beside an A record, and the TXT records that
@@ -37,6 +42,7 @@ export function toDnsRecords(
     sets.filter(({ Type }) => Type !== 'TXT' && Type !== 'NS' && Type !== 'SOA'),
     (set) => keyOf(plainName(set.Name), set),
   );
+  const byName = sets.length > LARGE_ZONE ? groupBy(sets, ({ Name }) => Name) : undefined;
   return [...setsAt].flatMap(([key, neighbours]) => {
     const claims = claimsAt.get(key) ?? [];
     const pointers = sortBy(neighbours, ({ Type = '' }) => Type).flatMap((set) => {
@@ -51,7 +57,9 @@ export function toDnsRecords(
       const isSpent = (claim: Claim): boolean =>
         claim.txt.ResourceRecords?.length === 1 &&
         neighbours.every((set) => records.includes(set) || !covers(claim, set));
+      const names = unique([...records, ...claims.map(({ txt }) => txt)].map(({ Name }) => Name));
       return toResources({
+        ...(byName && { around: names.flatMap((name) => byName.get(name) ?? []) }),
         zone: { Id: zone.Id, Name: zone.Name },
         affixes: [...affixes.filter(({ owner }) => owner === undefined), ...own.map(({ affix }) => affix)],
         target: required(bundle[0]?.target),

@@ -14,14 +14,18 @@ export const ELB_GONE = ['LoadBalancerNotFound', 'AccessPointNotFound', 'TargetG
 /** Gives the tags of up to 20 resources, by ID. */
 export type TagReader = (ids: string[], context: Context) => Promise<Map<string | undefined, Tags>>;
 
-/** `list` and `refresh` of a kind whose listing has no tags, and no filter that bears an ID that is gone. */
+/** The reads of a kind whose listing has no tags, and no filter that bears an ID that is gone. */
 export function taggedApart<Details>(
   describe: (context: Context) => Promise<Resource<Details>[]>,
   readTags: TagReader,
   pick: typeof among = among,
-): Required<Pick<Kind<Details>, 'list' | 'refresh'>> {
+): Required<Pick<Kind<Details>, 'list' | 'listNew' | 'refresh'>> {
   return {
     list: async (context) => withTags(await describe(context), readTags, context),
+    async listNew(_names, known, context) {
+      const added = (await describe(context)).filter(({ id }) => !known.has(id));
+      return withTags(added, readTags, context);
+    },
     refresh: async (resources, context) => withTags(pick(resources, await describe(context)), readTags, context),
   };
 }

@@ -2,14 +2,13 @@ import type { Filter, Instance } from '@aws-sdk/client-ec2';
 import { CloudError, type Context, type Kind, type Resource } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { hasCode, unlessGone } from '../api/errors.js';
-import { KEY_PREFIX } from '../controllers/cluster-tags.js';
 import { isKarpenterInstance } from '../controllers/karpenter.js';
 import { instancePrice, times } from '../prices.js';
-import { EC2_PAGE, ec2Stamp, exactly, filterable, VALUES_PER_REQUEST, type Operated } from './ec2.js';
+import { EC2_PAGE, ec2Stamping, filterable, readByClusters, type Operated } from './ec2.js';
 import { KIND } from './names.js';
 import { withoutProtection, type Protection } from './protection.js';
 import { readEach } from './reading.js';
-import { chunks, present, required, toTags } from './shapes.js';
+import { present, required, toTags } from './shapes.js';
 
 export interface InstanceDetails extends Operated {
   readonly type?: string;
@@ -69,16 +68,7 @@ export function instances(aws: Aws): Kind<InstanceDetails> {
     // Only these listings show what would go with it.
     blockedBy: [KIND.volume, KIND.networkInterface],
     ...filterable('instance-id', describe),
-    async listSignsOfLife(names, context) {
-      // A cluster's name is in a tag's key or in its value, and one call cannot ask for either.
-      const keysOf = (batch: string[]): string[] => batch.map((name) => KEY_PREFIX + name);
-      const filters = chunks(names, VALUES_PER_REQUEST).flatMap((batch) => [
-        exactly('tag-key', keysOf(batch)),
-        exactly('tag-value', batch),
-      ]);
-      const found = await Promise.all(filters.map((filter) => describe(context, [filter])));
-      return [...new Map(found.flat().map((instance) => [instance.id, instance])).values()];
-    },
+    listSignsOfLife: (names, context) => readByClusters(names, (filters) => describe(context, filters)),
     inspectOnce: () => true,
     inspect: (resources, context) =>
       readEach(resources, [GONE], async (instance) => {
@@ -105,7 +95,7 @@ export function instances(aws: Aws): Kind<InstanceDetails> {
       }
       return 'pending';
     },
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
     monthlyCost: ({ machine, details }) => (machine?.running ? instancePrice(details?.type, details?.vCpus) : 0),
   };
 }

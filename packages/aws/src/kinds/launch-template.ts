@@ -2,7 +2,7 @@ import type { LaunchTemplate, ResponseLaunchTemplateData } from '@aws-sdk/client
 import { unique, type Kind, type Reference, type Resource } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { unlessGone } from '../api/errors.js';
-import { ec2Stamp, type Operated } from './ec2.js';
+import { ec2Stamping, type Operated } from './ec2.js';
 import { KIND } from './names.js';
 import { present, required, toTags } from './shapes.js';
 
@@ -55,6 +55,6 @@ export function launchTemplates(aws: Aws): Kind<Operated> {
       await unlessGone(call, ...GONE);
       return 'gone';
     },
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
   };
 }

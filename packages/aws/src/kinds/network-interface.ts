@@ -3,7 +3,7 @@ import { CloudError, type Kind, type Reference, type Resource } from '@unmoor/co
 import type { Aws, Place } from '../api/api.js';
 import { hasCode, unlessGone } from '../api/errors.js';
 import { addressesIn, addressHandle } from './addresses.js';
-import { dryRun, EC2_PAGE, ec2Stamp, filterable, type Operated } from './ec2.js';
+import { dryRun, EC2_PAGE, ec2Stamping, filterable, type Operated } from './ec2.js';
 import { BALANCERS, HANDLE, KIND } from './names.js';
 import { present, required, toTags } from './shapes.js';
 
@@ -122,7 +122,7 @@ export function networkInterfaces(aws: Aws): Kind<InterfaceDetails> {
     checkDelete: dryRun('eni', (NetworkInterfaceId, context) =>
       aws.ec2.call('DeleteNetworkInterface', { NetworkInterfaceId, DryRun: true }, context),
     ),
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
     remedy: ({ partOf, usedBy }) =>
       partOf === undefined && !usedBy?.length ? 'delete that interface, if nobody needs it' : undefined,
   };

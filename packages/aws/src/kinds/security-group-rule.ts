@@ -89,6 +89,8 @@ export function securityGroupRules(aws: Aws): Kind<RuleDetails> {
   return {
     name: KIND.rule,
     label: 'security group rule',
+    // A rule carries no cluster's name. A new one comes with a new group or load balancer that does.
+    listNew: () => Promise.resolve([]),
     blockedBy: [...BALANCERS, KIND.targetGroup, KIND.securityGroup],
     madeFor: BALANCED_OBJECTS,
     async list(context, _named, known) {

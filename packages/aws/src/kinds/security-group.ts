@@ -12,7 +12,7 @@ import {
 import type { Aws } from '../api/api.js';
 import { unlessGone } from '../api/errors.js';
 import { isControllersRule, makerOfGroup } from '../controllers/group-rules.js';
-import { dryRun, EC2_PAGE, ec2Stamp, exactly, readByIds } from './ec2.js';
+import { dryRun, EC2_PAGE, ec2Stamping, exactly, readByClusters, readByIds } from './ec2.js';
 import { BALANCED_OBJECTS, BALANCERS, HANDLE, KIND } from './names.js';
 import { withPeerRules } from './peer-rule.js';
 import { present, required, toTags } from './shapes.js';
@@ -91,14 +91,27 @@ export function listGroupsAndRules(aws: Aws, context: Context): Promise<Listing>
 }
 
 export function securityGroups(aws: Aws): Kind {
+  const refresh = (groups: readonly Resource[], context: Context): Promise<Resource[]> =>
+    readByIds(groups, 'group-id', async (filters) => (await describe(aws, context, filters)).groups);
   return {
     name: KIND.securityGroup,
     label: 'security group',
     blockedBy: [...BALANCERS, KIND.networkInterface, KIND.rule, KIND.launchTemplate],
     madeFor: BALANCED_OBJECTS,
     list: async (context) => (await listGroupsAndRules(aws, context)).groups,
-    refresh: (groups, context) =>
-      readByIds(groups, 'group-id', async (filters) => (await describe(aws, context, filters)).groups),
+    async listNew(names, known, context) {
+      const tagged = await readByClusters(names, (Filters) =>
+        aws.ec2.list('DescribeSecurityGroups', { Filters, MaxResults: EC2_PAGE }, context, (page) =>
+          page.SecurityGroups?.map(withoutRules),
+        ),
+      );
+      // The listing of rules has no filter for the tags of their group.
+      return refresh(
+        tagged.filter(({ id }) => !known.has(id)),
+        context,
+      );
+    },
+    refresh,
     inspect: (groups, context) => withPeerRules(aws, groups, context),
     inspectOnce: () => true,
     async delete({ id }, context) {
@@ -109,7 +122,7 @@ export function securityGroups(aws: Aws): Kind {
     checkDelete: dryRun('sg', (GroupId, context) =>
       aws.ec2.call('DeleteSecurityGroup', { GroupId, DryRun: true }, context),
     ),
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
     remedy(group) {
       // The next run deletes it.
       if (makerOfGroup(group) !== undefined) return undefined;

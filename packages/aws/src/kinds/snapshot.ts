@@ -4,7 +4,7 @@ import type { Aws } from '../api/api.js';
 import { hasCode, unlessGone } from '../api/errors.js';
 import { SNAPSHOT_TAG } from '../controllers/ebs.js';
 import { PRICES, times } from '../prices.js';
-import { dryRun, EC2_PAGE, ec2Stamp, filterable } from './ec2.js';
+import { dryRun, EC2_PAGE, ec2Stamping, filterable } from './ec2.js';
 import { HANDLE, KIND } from './names.js';
 import { present, required, toTags } from './shapes.js';
 
@@ -55,7 +55,7 @@ export function snapshots(aws: Aws): Kind<SnapshotDetails> {
     checkDelete: dryRun('snap', (SnapshotId, context) =>
       aws.ec2.call('DeleteSnapshot', { SnapshotId, DryRun: true }, context),
     ),
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
     monthlyCost: ({ sizeGiB }) => times(sizeGiB, PRICES.snapshotGiB),
   };
 }

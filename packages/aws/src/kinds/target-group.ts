@@ -119,7 +119,7 @@ export function targetGroups(aws: Aws): Kind<TargetGroupDetails> {
     // Anyone's NLB may stand in front of the cluster's ALB, so these few cannot wait for an inspection.
     return readTargets(groups, leadsToAlb, context);
   };
-  const { list, refresh } = taggedApart(describe, elbv2Tags(aws), withSiblings);
+  const { list, listNew, refresh } = taggedApart(describe, elbv2Tags(aws), withSiblings);
 
   return {
     name: KIND.targetGroup,
@@ -128,6 +128,7 @@ export function targetGroups(aws: Aws): Kind<TargetGroupDetails> {
     blockedBy: [KIND.loadBalancer, ...TARGETS],
     madeFor: BALANCED_OBJECTS,
     list: async (context) => (await list(context)).map(withPortHandles),
+    listNew: async (names, known, context) => (await listNew(names, known, context)).map(withPortHandles),
     refresh: async (groups, context) => (await refresh(groups, context)).map(withPortHandles),
     inspect: (groups, context) => readTargets(groups, (group) => !leadsToAlb(group), context),
     async delete({ id }, context) {

@@ -3,7 +3,7 @@ import type { Kind, Resource } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { unlessGone } from '../api/errors.js';
 import { PRICES, times } from '../prices.js';
-import { dryRun, ec2Stamp, filterable, type Operated } from './ec2.js';
+import { dryRun, ec2Stamping, filterable, type Operated } from './ec2.js';
 import { KIND } from './names.js';
 import { present, required, toTags } from './shapes.js';
 
@@ -66,7 +66,7 @@ export function volumes(aws: Aws): Kind<VolumeDetails> {
     checkDelete: dryRun('vol', (VolumeId, context) =>
       aws.ec2.call('DeleteVolume', { VolumeId, DryRun: true }, context),
     ),
-    stamp: ec2Stamp(aws),
+    ...ec2Stamping(aws),
     monthlyCost: ({ sizeGiB, details }) => times(sizeGiB, PRICES.volumeGiB.get(details?.type ?? '')),
   };
 }

@@ -63,7 +63,7 @@ export class Guard {
     work: (context: GuardedContext, read: () => Promise<Reading['resources']>) => Promise<Result>,
   ): Promise<Result> {
     const context = this.#context;
-    const { limit, reads } = this.#queueFor(change.kind);
+    const { limit, reads } = this.#queueFor(change);
     let latest: Reading | undefined;
     let longestWaitMs = 0;
     let isCloudSlow = false;
@@ -99,7 +99,7 @@ export class Guard {
         return await work({ ...context, beforeSend, mutate }, read);
       } finally {
         const step = longestWaitMs > IN_FLIGHT.targetAgeMs ? -1 : 1;
-        limit.concurrency = clamp(limit.concurrency + step, IN_FLIGHT.least, IN_FLIGHT.most);
+        limit.concurrency = change.batchSize ?? clamp(limit.concurrency + step, IN_FLIGHT.least, IN_FLIGHT.most);
       }
     });
   }
@@ -157,9 +157,9 @@ export class Guard {
     return clamp(queued * 20, 50, 2000);
   }
 
-  #queueFor(kind: string): Queue {
+  #queueFor({ kind, batchSize = IN_FLIGHT.most }: Change): Queue {
     const queue = this.#queues.get(kind) ?? {
-      limit: pLimit(IN_FLIGHT.most),
+      limit: pLimit(batchSize),
       reads: new Batcher((changes: readonly Change[]) => this.#read(changes), this.#context),
     };
     this.#queues.set(kind, queue);

@@ -17,6 +17,8 @@ export interface Change {
   readonly label: string;
   /** Changes of one kind share their reads, and a limit on how many are in flight. */
   readonly kind: string;
+  /** Set where the kind puts so many changes into one call. */
+  readonly batchSize?: number | undefined;
   readonly resources: readonly Finding[];
   /** Those of the resources whose details count too: targets, listeners, protection. */
   readonly inspected: readonly Finding[];
@@ -38,6 +40,7 @@ export function resourceDeletion(finding: Finding, cycle: readonly Finding[], go
   return {
     label: describe(finding),
     kind: finding.kind.name,
+    batchSize: finding.kind.batchSize?.delete,
     resources: [...path, ...cycle, ...dataParts],
     inspected: wasRead ? [] : path.filter(({ kind, resource }) => !kind.inspectOnce?.(resource)),
     objects: [],
@@ -53,6 +56,7 @@ export function stamping(finding: Finding, stamps: Tags): Change {
   return {
     label: describe(finding),
     kind: finding.kind.name,
+    batchSize: finding.kind.batchSize?.stamp,
     resources: [finding],
     inspected: [],
     objects: [],

@@ -46,6 +46,8 @@ export interface Kind<Details = unknown> {
   readonly blockedBy?: readonly string[];
   /** The kinds of object whose controllers delete it. If it cannot be listed, those are not drained. */
   readonly madeFor?: readonly string[];
+  /** How many changes it puts into one call, if they are asked for together. So many are checked and asked at once. */
+  readonly batchSize?: { readonly delete?: number; readonly stamp?: number };
   /**
    * Every resource of the kind in the account and region, with tags. Calls grow with pages, not with resources.
    * `named` has the values given for the provider's {@link Provider.selectors}. What is missing counts as gone, so a
@@ -61,6 +63,11 @@ export interface Kind<Details = unknown> {
    * It may return others too. A kind that has it is polled while changes are sent.
    */
   listSignsOfLife?(names: readonly string[], context: Context): Promise<Resource<Details>[]>;
+  /**
+   * Those that carry one of these cluster names and are not `known`, as `list` would return them, in few calls. It may
+   * return others too. In a large account, the check at the end of a sweep uses it and `refresh` in place of `list`.
+   */
+  listNew?(names: readonly string[], known: ReadonlySet<string>, context: Context): Promise<Resource<Details>[]>;
   /**
    * Reads what costs a call per resource (protection, targets), for those that matter to the run. Returns them filled
    * in, or marked `unreadable`; one that is left out has vanished. May add holders that no listing shows.

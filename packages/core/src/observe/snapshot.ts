@@ -19,22 +19,26 @@ import type { Resource } from '../model/resource.js';
 import { correlateInDetail } from './inspection.js';
 import { listKinds } from './listing.js';
 import { withNeeds } from './needs.js';
+import type { Recheck } from './recheck.js';
 import { rethrowIfFinal } from './retry.js';
 
-/**
- * Looks at the cloud, and then at the cluster: in that order, a resource that was just made has its object. `matters`
- * picks the resources whose details are read.
- */
+interface Focus {
+  /** Picks the resources whose details are read. */
+  readonly matters?: (snapshot: Snapshot) => Iterable<Finding>;
+  readonly recheck?: Recheck | undefined;
+}
+
+/** Looks at the cloud, and then at the cluster: in that order, a resource that was just made has its object. */
 export async function takeSnapshot(
   request: Request,
   { provider, cluster, managed, outlasting, duringDestroy = false }: Environment,
   memory: Memory,
   context: Context,
-  matters: (snapshot: Snapshot) => Iterable<Finding> = whatMatters,
+  { matters = whatMatters, recheck }: Focus = {},
 ): Promise<Snapshot> {
   const takenAt = context.clock.now();
   const kinds = kindsToList(request, provider.kinds);
-  const listing = await listKinds(kinds, context, request.named, new Set(memory.keys()));
+  const listing = await listKinds(recheck ? kinds.map(recheck) : kinds, context, request.named, new Set(memory.keys()));
   const { deniedKinds } = listing;
   const isExcused = ([name]: readonly [string, string]): boolean =>
     duringDestroy && deniedKinds.has(name) && kinds.some((kind) => kind.name === name && kind.optional);

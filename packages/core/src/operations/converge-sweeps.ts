@@ -1,5 +1,6 @@
 // The loop of many sweeps that share each listing, and one scheduler.
 import { unique } from '../collections.js';
+import { idOf, type Finding } from '../correlate/finding.js';
 import type { Memory } from '../correlate/memory.js';
 import type { Decision, Snapshot } from '../decide/case.js';
 import { takeSurvey } from '../decide/survey.js';
@@ -10,6 +11,7 @@ import { EMPTY_LEDGER, type Ledger } from '../execute/ledger.js';
 import { waitWhile, type Pending } from '../execute/wait.js';
 import type { Context } from '../model/context.js';
 import { mattersToFleet, narrowTo, type Viewpoint } from '../observe/fleet.js';
+import { recheckOf, type Recheck } from '../observe/recheck.js';
 import { reviseSnapshot, takeSnapshot } from '../observe/snapshot.js';
 import { decideNow, judgeListing } from './judge.js';
 import { awaitedBy, nextStep } from './next-step.js';
@@ -30,24 +32,30 @@ export async function convergeSweeps(
   const take = stepper(context);
   let [states, unused] = [[...start], first];
   let ledger: Ledger = EMPTY_LEDGER;
+  let recheck: Recheck | undefined;
 
   const pass = async (waitedMs: number): Promise<Pending | undefined> => {
-    const account = unused ?? (await listAccount(blank, memoryOf(states), (name) => wanted.has(name), context));
-    unused = undefined;
+    const isPartial = recheck !== undefined;
+    const isWanted = (name: string): boolean => wanted.has(name);
+    const account = unused ?? (await listAccount(blank, memoryOf(states), isWanted, context, recheck));
+    [unused, recheck] = [undefined, undefined];
     const snapshotFor = narrowTo(account, names);
     const judged = [];
     for (const state of states) {
       judged.push(await judgeListing({ ...state, ledger }, snapshotFor(viewpointOf(state)), false));
     }
-    states = judged.map(({ state }) => state);
-    ledger = { ...ledger, gone: new Set() };
     const [one, ...others] = judged.map(({ decision }) => decision);
     const decision = one && unite(account, [one, ...others]);
     const step = decision && nextStep({ ledger }, decision);
+    if (step && isPartial) return { pauseMs: 0 };
+    states = judged.map(({ state }) => state);
+    ledger = { ...ledger, gone: new Set() };
     if (step) {
       const result = await take(step, jobFor(decision, account, states, blank), ledger, waitedMs);
       ({ ledger } = result);
       if (result.failure) throw result.failure.error;
+      const seen = judged.flatMap((sweep) => sweep.decision.snapshot.graph.findings.map(idOf));
+      if (step.keys.every((key) => ledger.gone.has(key))) recheck = recheckOf(account, names, new Set(seen));
       return { pauseMs: 0 };
     }
     const [awaited] = judged.flatMap((sweep) => awaitedBy(sweep.state, sweep.decision, []) ?? []);
@@ -71,8 +79,10 @@ export function listAccount(
   memory: Memory,
   isWanted: (name: string) => boolean,
   context: Context,
+  recheck?: Recheck,
 ): Promise<Snapshot> {
-  return takeSnapshot(request, environment, memory, context, (account) => mattersToFleet(account, isWanted));
+  const matters = (account: Snapshot): Finding[] => mattersToFleet(account, isWanted);
+  return takeSnapshot(request, environment, memory, context, { matters, recheck });
 }
 
 function jobFor(decision: Decision, account: Snapshot, states: readonly RunState[], blank: RunState): Job {

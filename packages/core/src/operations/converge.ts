@@ -5,6 +5,7 @@ import { isThawed } from '../execute/guard.js';
 import type { Job, Step } from '../execute/job.js';
 import { API_SERVER_AWAY, retryInterval, waitWhile, whenReachable, type Pending } from '../execute/wait.js';
 import type { Context } from '../model/context.js';
+import { recheckAfter, type Recheck } from '../observe/recheck.js';
 import { withRetries } from '../observe/retry.js';
 import { reviseSnapshot, takeSnapshot } from '../observe/snapshot.js';
 import { formatDuration, listSome } from '../words.js';
@@ -29,10 +30,12 @@ export async function converge(start: RunState, first: Snapshot | undefined, con
   const take = stepper(context);
   let [state, unused, drains] = [start, first, 0];
   let awaited: Awaited | undefined;
+  let recheck: Recheck | undefined;
 
   const pass = async (waitedMs: number): Promise<Pending | undefined> => {
-    const snapshot = unused ?? (await takeSnapshot(request, environment, state.memory, context));
-    unused = undefined;
+    const isPartial = recheck !== undefined;
+    const snapshot = unused ?? (await takeSnapshot(request, environment, state.memory, context, { recheck }));
+    [unused, recheck] = [undefined, undefined];
     if (snapshot.unreachable) return awaitApiServer(snapshot, state, context);
     if (await wasThawed(snapshot, state, context)) {
       state = withProblem({ ...state, freeze: undefined }, THAWED);
@@ -40,13 +43,15 @@ export async function converge(start: RunState, first: Snapshot | undefined, con
     }
     const judged = await judgeListing(state, snapshot, drains >= MOST_DRAINS);
     const { decision } = judged;
+    const step = nextStep(judged.state, decision);
+    if (step && isPartial) return { pauseMs: 0 };
     state = judged.state;
-    const step = nextStep(state, decision);
     if (step) {
       if (step.type === 'drain') drains++;
       const { ledger, failure } = await take(step, jobFor(step, decision, state), state.ledger, waitedMs);
       state = { ...state, ledger };
       if (failure) throw failure.error;
+      if (step.keys.every((key) => ledger.gone.has(key))) recheck = recheckAfter(decision);
       return { pauseMs: 0 };
     }
 
