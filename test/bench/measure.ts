@@ -26,15 +26,35 @@ export function atMost(target: string, figure: number, limit: number, unit = '')
   };
 }
 
+export function atLeast(target: string, figure: number, limit: number, unit = '') {
+  return {
+    target: `${target}: at least ${round(limit)}${unit}`,
+    figure: `${round(figure)}${unit}`,
+    met: figure >= limit,
+  };
+}
+
+/** Whether a cost at ten times the size is in proportion. A fifth more allows for sorting, and for noise. */
+export const linear = (cost: string, small: number, large: number) =>
+  atMost(`${cost} at ten times the size`, large / small, 12, ' ×');
+
+export const countOf = (calls: Served['calls'], action: RegExp) => calls.filter((it) => action.test(it.action)).length;
+
+/** Throws unless all of `ours` has gone, and none of `others`. A rule goes with its group. */
+export function checkRemoved({ account }: Served, ours: Item[], others: Item[]) {
+  const isLeft = ({ id, group }: Item) => account.exists(group ?? id);
+  if (ours.some(isLeft) || !others.every(isLeft)) throw new Error('Not exactly the right resources were removed.');
+}
+
 /** Times a Node process from its start to its end. It sees nothing of the developer's settings, and has to succeed. */
 export async function timeNode(args: string[], options = {}) {
   const sandbox = new Sandbox();
   const startedAt = performance.now();
   try {
-    const preload = ['--require', join(import.meta.dirname, 'peak-memory.cjs')];
-    const { stdout, stderr } = await sandbox.run(process.execPath, [...preload, ...args], { ...options, reject: true });
-    const megabytes = Math.round(Number(stderr.split('\n').at(-1)) / 1e6);
-    return { startedAt, seconds: (performance.now() - startedAt) / 1000, megabytes, stdout };
+    const preload = ['--require', join(import.meta.dirname, 'usage.cjs')];
+    const { stdout, stderr } = await sandbox.run(process.execPath, [...preload, ...args], { reject: true, ...options });
+    const usage = JSON.parse(stderr.split('\n').at(-1));
+    return { startedAt, seconds: (performance.now() - startedAt) / 1000, ...usage, stdout, stderr };
   } finally {
     sandbox.remove();
   }
@@ -48,14 +68,13 @@ export const deletable = (items: Item[]) =>
 
 /** Has `unmoor` or a baseline remove the cluster `prod`, and checks that exactly `ours` went. */
 export function timeSweep(contender: string, ours: Item[], others: Item[], settings: object) {
-  return withAws([...ours, ...others], settings, async ({ account, calls, env }: Served) => {
+  return withAws([...ours, ...others], settings, async (served: Served) => {
+    const { account, calls, env } = served;
     const given = JSON.stringify(deletable(ours).map(({ type, id }) => ({ type, id })));
     const run = await (contender === 'unmoor'
       ? timeNode([UNMOOR, 'sweep', '--cluster', 'prod', '--yes'], { env })
       : timeNode([BASELINES, contender], { env, input: given }));
-    if (ours.some(({ id }) => account.exists(id)) || !others.every(({ id }) => account.exists(id))) {
-      throw new Error(`${contender} did not remove exactly the cluster's resources.`);
-    }
+    checkRemoved(served, ours, others);
     const goneAfter = (items: Item[]) =>
       (Math.max(...items.map(({ id }) => account.goneAt.get(id))) - run.startedAt) / 1000;
     return { seconds: run.seconds, calls, goneAfter };

@@ -4,13 +4,16 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { setup as build } from '../support/build.mjs';
 import { chain } from './chain.js';
+import { dns } from './dns.js';
 import { gcpChain, gcpPlanning } from './gcp.js';
 import { lingering } from './lingering.js';
 import { type Result, round } from './measure.js';
 import { openstack } from './openstack.js';
 import { planning } from './planning.js';
+import { prune } from './prune.js';
 import { rateLimits } from './rate-limits.js';
 import { startUp } from './start-up.js';
+import { teardown } from './teardown.js';
 
 const show = (benchmark: () => Promise<Result>) => async () => {
   const { title, table, targets } = await benchmark();
@@ -28,6 +31,9 @@ function state() {
 const BENCHMARKS = {
   'start-up': show(startUp),
   planning: show(planning),
+  prune: show(prune),
+  dns: show(dns),
+  teardown: show(teardown),
   state,
   lingering: show(lingering),
   chain: show(chain),
@@ -39,7 +45,7 @@ const BENCHMARKS = {
 
 /** Within a stage, the lanes run side by side. Only benchmarks that mostly wait share one. */
 const STAGES = [
-  [['start-up', 'planning', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
+  [['start-up', 'planning', 'prune', 'dns', 'teardown', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
   [['lingering', 'chain'], ['rate-limits']],
 ];
 

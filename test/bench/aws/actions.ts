@@ -26,9 +26,20 @@ const LISTINGS = {
 /** For each deletion: the parameter with the ID, the code if that is in use, and the code if it is gone. */
 const DELETIONS = {
   'ec2 DeleteSecurityGroup': ['GroupId', 'DependencyViolation', 'InvalidGroup.NotFound'],
+  'ec2 DeleteNetworkInterface': ['NetworkInterfaceId', undefined, 'InvalidNetworkInterfaceID.NotFound'],
+  'ec2 DeleteVolume': ['VolumeId', undefined, 'InvalidVolume.NotFound'],
+  'ec2 DeleteSnapshot': ['SnapshotId', undefined, 'InvalidSnapshot.NotFound'],
+  'ec2 TerminateInstances': ['InstanceId.1', undefined, 'InvalidInstanceID.NotFound'],
   'elb DeleteLoadBalancer': ['LoadBalancerName'],
   'elbv2 DeleteLoadBalancer': ['LoadBalancerArn'],
   'elbv2 DeleteTargetGroup': ['TargetGroupArn', 'ResourceInUse'],
+};
+
+/** What each filter looks at. Any other looks at the ID. */
+const FILTERS = {
+  'tag-key': ({ tags }: Item) => Object.keys(tags),
+  'tag-value': ({ tags }: Item) => Object.values(tags),
+  'group-id': ({ id, group }: Item) => [group ?? id],
 };
 
 const CONSTANT = {
@@ -53,6 +64,7 @@ export function carryOut(request: Request, account: Account): object {
     return { Listeners: [{ ListenerArn: `${request.form.get('LoadBalancerArn')}${LISTENER}`, Port: 443 }] };
   }
   if (action === 'DescribeTags') return describeTags(request, account);
+  if (action === 'CreateTags') return createTags(request, account);
   // The account has nothing of any other kind.
   if (isRead(action)) return CONSTANT[action] ?? {};
   throw new Refusal('InvalidAction');
@@ -61,8 +73,9 @@ export function carryOut(request: Request, account: Account): object {
 const valuesOf = (form: URLSearchParams, key: RegExp) => [...form].flatMap(([k, value]) => (key.test(k) ? value : []));
 
 function page({ api, form }: Request, account: Account, type: Item['type'], field: string, most: number) {
-  const ids = new Set(valuesOf(form, /^Filter\.1\.Value\./));
-  const items = account.list(type).filter(({ id }) => ids.size === 0 || ids.has(id));
+  const values = new Set(valuesOf(form, /^Filter\.1\.Value\./));
+  const filtered = FILTERS[form.get('Filter.1.Name')] ?? (({ id }) => [id]);
+  const items = account.list(type).filter((item) => values.size === 0 || filtered(item).some((it) => values.has(it)));
   // The token is an ID, so that a deletion between two pages hides nothing.
   const token = form.get('NextToken') ?? form.get('Marker') ?? '';
   const rest = items.filter(({ id }) => id >= token);
@@ -78,6 +91,14 @@ function page({ api, form }: Request, account: Account, type: Item['type'], fiel
 function remove({ form }: Request, account: Account, parameter: string, busy?: string, absent?: string) {
   const code = { busy, absent }[account.remove(form.get(parameter))];
   if (code) throw new Refusal(code);
+  return {};
+}
+
+function createTags({ form }: Request, account: Account) {
+  const [keys, values] = [/^Tag\.\d+\.Key/, /^Tag\.\d+\.Value/].map((key) => valuesOf(form, key));
+  const tags = Object.fromEntries(keys.map((key, index) => [key, values[index]]));
+  for (const item of valuesOf(form, /^ResourceId\./).map((id) => account.get(id)))
+    item.tags = { ...item.tags, ...tags };
   return {};
 }
 

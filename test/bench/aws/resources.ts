@@ -16,6 +16,8 @@ export interface Item {
   /** These go by themselves, `lingerMs` after it. */
   parts?: Item[];
   lingerMs?: number;
+  /** The group of a rule. */
+  group?: string;
 }
 
 export interface Cluster {
@@ -62,7 +64,7 @@ export function rule(groupId: string): Item {
   const id = newId('sgr');
   const traffic = { isEgress: false, ipProtocol: 'tcp', fromPort: 443, toPort: 443, cidrIpv4: '0.0.0.0/0' };
   const fields = () => ({ securityGroupRuleId: id, groupId, groupOwnerId: ACCOUNT, ...traffic });
-  return { type: 'rule', id, tags: {}, fields };
+  return { type: 'rule', id, tags: {}, fields, group: groupId };
 }
 
 function networkInterface({ vpc, subnet }: Cluster, description: string, groupId: string, tags, more = {}): Item {
@@ -142,6 +144,12 @@ export function classicBalancer(cluster: Cluster, service: string, lingerMs = 0)
   return [balancer, own, ...parts];
 }
 
+/** A running node that no controller launched. */
+export function clusterNode(cluster: Cluster): Item {
+  const [instance] = karpenterNode(cluster, '');
+  return { ...instance, tags: owned(cluster), parts: [] };
+}
+
 /** An instance of Karpenter's, with its primary interface and its root volume. */
 export function karpenterNode(cluster: Cluster, groupId: string): Item[] {
   const instanceId = newId('i');
@@ -160,7 +168,7 @@ export function karpenterNode(cluster: Cluster, groupId: string): Item[] {
     cpuOptions: { coreCount: 1, threadsPerCore: 2 },
     metadataOptions: { state: 'applied', httpTokens: 'required', httpEndpoint: 'enabled' },
   });
-  return [{ type: 'instance', id: instanceId, tags, fields }, eni, root];
+  return [{ type: 'instance', id: instanceId, tags, fields, parts: [eni, root] }, eni, root];
 }
 
 function volume(tags: Item['tags'], attachmentSet: object[] = []): Item {
@@ -173,8 +181,7 @@ function volume(tags: Item['tags'], attachmentSet: object[] = []): Item {
 }
 
 /** The EBS CSI driver's volume for a claim, and a snapshot of it. */
-export function claimedVolume(cluster: Cluster, claim: string): Item[] {
-  const uid = `00000000-0000-4000-8000-${hex(12)}`;
+export function claimedVolume(cluster: Cluster, claim: string, uid = `00000000-0000-4000-8000-${hex(12)}`): Item[] {
   const driver = { ...owned(cluster), 'ebs.csi.aws.com/cluster': 'true' };
   const disk = volume({
     ...driver,

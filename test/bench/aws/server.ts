@@ -7,6 +7,7 @@ import { Account } from './account.js';
 import { carryOut, Refusal, type Request } from './actions.js';
 import { createBuckets } from './buckets.js';
 import { type Item, REGION } from './resources.js';
+import { Zone } from './zone.js';
 
 const APIS = {
   '2016-11-15': 'ec2',
@@ -27,7 +28,7 @@ export interface Served {
 /** Serves an account with these items for as long as `work` takes. */
 export async function withAws<T>(
   items: Item[],
-  { latencyMs = 0, rateLimits = false },
+  { latencyMs = 0, rateLimits = false, zone = new Zone([]) },
   work: (aws: Served) => Promise<T>,
 ) {
   const account = new Account(items);
@@ -35,7 +36,8 @@ export async function withAws<T>(
   const admits = rateLimits ? createBuckets() : () => true;
 
   const server = createServer(async (message, response) => {
-    const form = new URLSearchParams(await text(message));
+    const sent = await text(message);
+    const form = new URLSearchParams(sent);
     const request = {
       api: APIS[form.get('Version')] ?? 'rest',
       action: form.get('Action') ?? `Get ${message.url}`,
@@ -43,8 +45,14 @@ export async function withAws<T>(
     };
     // Half of the latency lies before a call takes effect, and half after.
     await sleep(latencyMs / 2);
-    const { status, body, error } = admits(request) ? answer(request, account) : throttled(request);
-    calls.push({ action: request.action, error, bytes: body.length });
+    const isDns = message.url.includes('/hostedzone');
+    const given = isDns
+      ? answerDns(zone, message, sent)
+      : admits(request)
+        ? answer(request, account)
+        : throttled(request);
+    const { status, body, error, action = request.action } = given;
+    calls.push({ action, error, bytes: body.length });
     await sleep(latencyMs / 2);
     response.writeHead(status).end(body);
   });
@@ -63,10 +71,10 @@ export async function withAws<T>(
 
 function answer(request: Request, account: Account) {
   const { api, action } = request;
-  // Route 53, EKS and EFS have nothing to list or describe.
+  // EKS and EFS have nothing to list or describe.
   const notFound = 'ResourceNotFoundException';
   if (action.includes('/clusters/')) return { status: 404, error: notFound, body: JSON.stringify({ code: notFound }) };
-  if (api === 'rest') return { status: 200, body: action.includes('hostedzone') ? '<ListHostedZonesResponse/>' : '{}' };
+  if (api === 'rest') return { status: 200, body: '{}' };
   try {
     const fields = carryOut(request, account);
     const content = api === 'ec2' ? fields : { [`${action}Result`]: fields };
@@ -77,12 +85,23 @@ function answer(request: Request, account: Account) {
   }
 }
 
+function answerDns(zone: Zone, { method, url }, body: string) {
+  const {
+    action,
+    fields,
+    error,
+    entry = 'ResourceRecordSet',
+  } = zone.answer(method, new URL(url, 'http://bench'), body);
+  if (error) return { action, ...refusal({ api: 'route53' }, error) };
+  return { action, status: 200, body: toXml({ [`${action}Response`]: fields }, entry) };
+}
+
 const throttled = (request: Request) =>
   request.api === 'ec2' ? refusal(request, 'RequestLimitExceeded', 503) : refusal(request, 'Throttling');
 
 export const isThrottled = ({ error }) => error === 'RequestLimitExceeded' || error === 'Throttling';
 
-function refusal({ api }: Request, error: string, status = 400) {
+function refusal({ api }: Pick<Request, 'api'>, error: string, status = 400) {
   const fields = { Error: { Code: error, Message: error } };
   return { status, error, body: toXml(api === 'ec2' ? { Response: { Errors: fields } } : { ErrorResponse: fields }) };
 }
