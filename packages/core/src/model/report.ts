@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { requestSchema } from './request.js';
 
+/** By default a failed check lets the parser go on, through every other item of a damaged file. */
+const STOP = { abort: true };
+
 const objectName = z.object({ kind: z.string(), namespace: z.string(), name: z.string() });
 
 const item = z.object({
-  id: z.string().min(1).describe('A cloud ID, or Kind/namespace/name.'),
+  id: z.string().min(1, STOP).describe('A cloud ID, or Kind/namespace/name.'),
   kind: z.string(),
   name: z.string().optional(),
   uid: z.string().optional().describe('Set on a Kubernetes object.'),
@@ -17,7 +20,15 @@ const item = z.object({
   managed: z.boolean().optional().describe("It is in Terraform's state, so `apply` spares it too."),
   status: z.enum(['done', 'remains']).optional().describe('What became of a deletion or an update. Absent in a plan.'),
   passive: z.boolean().optional().describe('The cloud removes it with something else; unmoor only waits.'),
+  cluster: z.string().optional().describe('Absent if it names no cluster, or several.'),
+  region: z.string().optional().describe('Set by the commands that can read several regions.'),
   owners: z.array(objectName),
+  data: z.boolean().optional().describe('It holds data, which is lost when it is deleted.'),
+  sizeGiB: z.number().optional(),
+  createdAt: z.iso.datetime(STOP).optional(),
+  monthlyCost: z.number().optional().describe('An estimate, in US dollars.'),
+  tags: z.record(z.string(), z.string()).optional().describe('Long ones are cut, and likely secrets are hidden.'),
+  moreTags: z.int(STOP).positive(STOP).optional().describe('How many tags were left out, since it has too many.'),
   evidence: z.array(z.object({ type: z.string(), detail: z.string() })),
   blocks: z.array(z.string()).optional().describe('The IDs of what cannot go while it exists.'),
   stamps: z.record(z.string(), z.string()).optional().describe('The tags that the run writes on it first.'),
@@ -33,7 +44,7 @@ const holderFields = z.object({
   network: z.string().optional(),
   owners: z.array(objectName),
   removable: z.boolean().describe('A sweep of its cluster can remove it.'),
-  remedy: z.string().optional().describe('The step that frees it, where unmoor cannot.'),
+  remedy: z.string().optional().describe('Where unmoor cannot remove it: the step that frees it, or why it stays.'),
 });
 
 /** A resource, with everything that keeps it from being deleted. */

@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { reportSchema, scopeSchema } from './report.js';
 
-const leak = reportSchema.shape.items.element.pick({ id: true, kind: true, name: true, owners: true }).extend({
-  data: z.boolean().describe('It holds data, so a sweep takes it only under --data.'),
-  createdAt: z.iso.datetime().optional(),
-  sizeGiB: z.number().optional(),
-  monthlyCost: z.number().optional().describe('An estimate, in US dollars.'),
-});
+const leak = reportSchema.shape.items.element
+  .pick({ id: true, kind: true, name: true, owners: true, createdAt: true, sizeGiB: true, monthlyCost: true })
+  .extend({ data: z.boolean().describe('It holds data, so a sweep takes it only under --data.') });
 
 const nameless = leak.extend({
   scope: scopeSchema,
@@ -19,7 +16,7 @@ const cluster = z.object({
   state: z.enum(['alive', 'dead', 'unknown']),
   reason: z.string(),
   resources: z.array(leak).describe('What its controllers made. Leaked, if the cluster is dead.'),
-  since: z.iso.datetime().optional().describe('When the oldest of them was made.'),
+  since: z.iso.datetime({ abort: true }).optional().describe('When the oldest of them was made.'),
   monthlyCost: z.number().optional().describe('An estimate, in US dollars.'),
   command: z.string().optional().describe('The command that sweeps a dead cluster.'),
   decidingCommand: z.string().optional().describe('The command that takes a cluster of unknown state for dead.'),

@@ -1,6 +1,9 @@
+import type { Finding } from '../correlate/finding.js';
 import type { Decision } from '../decide/case.js';
 import { resourcesToDelete } from '../decide/tally.js';
 import { messageOf } from '../errors.js';
+import type { ResourceToDelete } from '../model/environment.js';
+import { clusterOf, factsOf } from '../report/facts.js';
 import { withProblem, type RunState } from './run-state.js';
 
 /** Asks the caller's veto about each resource that is to go, once. If the veto throws, the resource is kept. */
@@ -9,10 +12,11 @@ export async function askVeto(state: RunState, decision: Decision): Promise<RunS
   if (!veto) return state;
   const vetoes = new Map(state.vetoes);
   const failures: string[] = [];
-  for (const { resource } of resourcesToDelete(decision)) {
+  for (const finding of resourcesToDelete(decision)) {
+    const { resource } = finding;
     if (vetoes.has(resource.id)) continue;
     try {
-      const answer = await veto(resource);
+      const answer = await veto(withFacts(finding, decision));
       const reason = answer === true || answer === '' ? 'the caller vetoed it' : answer;
       vetoes.set(resource.id, reason === false ? undefined : reason);
     } catch (error) {
@@ -22,6 +26,11 @@ export async function askVeto(state: RunState, decision: Decision): Promise<RunS
     }
   }
   return failures.reduce(withProblem, { ...state, vetoes });
+}
+
+function withFacts(finding: Finding, { snapshot: { names, scope } }: Decision): ResourceToDelete {
+  const { owners, data, monthlyCost } = factsOf(finding);
+  return { ...finding.resource, cluster: clusterOf(finding, names), region: scope.region, owners, data, monthlyCost };
 }
 
 /** The reasons for the vetoes so far, by ID. */

@@ -1,14 +1,19 @@
 import { groupBy, unique } from '../collections.js';
 import { describeLink, shownEvidence } from '../correlate/attribution.js';
 import { describe, idOf, type Finding } from '../correlate/finding.js';
-import { ownersOf } from '../correlate/owners.js';
 import { isListedIn, type Decision } from '../decide/case.js';
 import { isUndecidedInNetwork } from '../decide/doubts.js';
 import { stampsFor } from '../decide/stamping.js';
 import { isUndecided, isUnfinished, type Verdict } from '../decide/verdict.js';
 import { objectId, type KubeObject } from '../model/object.js';
 import type { Item } from '../model/report.js';
+import { inPieces } from '../pieces.js';
 import { STAMP } from '../stamps.js';
+import { clusterOf, factsOf } from './facts.js';
+import { shownTags } from './shown-tags.js';
+
+/** Each item repeats its command, so one command for thousands would make a report grow with their square. */
+const MOST_ITEMS_PER_COMMAND = 50;
 
 /** An item, with what a report needs to know of it besides. */
 export interface Entry {
@@ -45,8 +50,9 @@ function verdictFields(verdict: Verdict): Pick<Item, 'action' | 'reason' | 'caus
     : { action, reason, passive: verdict.passive };
 }
 
-function objectEntry(object: KubeObject, verdict: Verdict, { behind }: Decision): Entry {
+function objectEntry(object: KubeObject, verdict: Verdict, { behind, snapshot }: Decision): Entry {
   const { kind, name, uid } = object;
+  const facts = { cluster: snapshot.request.cluster, owners: [], data: object.storage !== undefined };
   const id = objectId(object);
   const evidence = (behind.get(object) ?? []).map(({ finding, via }) => ({
     type: 'owner',
@@ -56,12 +62,12 @@ function objectEntry(object: KubeObject, verdict: Verdict, { behind }: Decision)
     key: uid,
     label: id,
     verdict,
-    item: { id, kind, name, uid, ...verdictFields(verdict), owners: [], evidence },
+    item: { id, kind, name, uid, ...verdictFields(verdict), ...facts, evidence },
   };
 }
 
 function resourceEntry(finding: Finding, verdict: Verdict, decision: Decision): Entry {
-  const { id, kind, name, network } = finding.resource;
+  const { id, kind, name, network, tags } = finding.resource;
   const blocks = unique([...finding.uses.map(idOf).sort(), ...(network === undefined ? [] : [network])]);
   const item = {
     id,
@@ -69,7 +75,9 @@ function resourceEntry(finding: Finding, verdict: Verdict, decision: Decision): 
     name,
     ...verdictFields(verdict),
     managed: isListedIn(decision.circumstances.managed, finding) || undefined,
-    owners: ownersOf(finding),
+    cluster: clusterOf(finding, decision.snapshot.names),
+    ...factsOf(finding),
+    ...shownTags(tags),
     evidence: shownEvidence(finding),
     blocks: blocks.length > 0 ? blocks : undefined,
     stamps: stampsFor(finding, decision),
@@ -93,10 +101,18 @@ export function itemsOf(entries: readonly Entry[], commandWith: (flags: readonly
   const flagsOf = ({ verdict }: Entry): readonly string[] =>
     verdict.action === 'keep' ? (verdict.decidedBy ?? []) : [];
   const open = entries.filter(({ verdict }) => isUndecided(verdict));
-  const groups = groupBy(open, ({ group, key }) => group ?? key);
-  return entries.map(({ verdict, item, group, key }) => {
-    if (!isUndecided(verdict)) return item;
-    return { ...item, undecided: true, command: commandWith(unique(groups.get(group ?? key)?.flatMap(flagsOf) ?? [])) };
+  const groups = [...groupBy(open, ({ group, key }) => group ?? key).values()];
+  const commands = new Map(
+    groups
+      .flatMap((group) => inPieces(group, MOST_ITEMS_PER_COMMAND))
+      .flatMap((piece) => {
+        const command = commandWith(unique(piece.flatMap(flagsOf)));
+        return piece.map((entry) => [entry, command] as const);
+      }),
+  );
+  return entries.map((entry) => {
+    const command = commands.get(entry);
+    return command === undefined ? entry.item : { ...entry.item, undecided: true, command };
   });
 }
 

@@ -1,13 +1,14 @@
 import type { Clock } from '../clock.js';
 import { shownEvidence } from '../correlate/attribution.js';
 import { evidenceOf, idOf, type Finding } from '../correlate/finding.js';
-import { ownersOf } from '../correlate/owners.js';
 import type { SeenCluster } from '../explain/census.js';
 import type { Provider } from '../model/provider.js';
 import type { Item, Problem, Report } from '../model/report.js';
 import type { Leak, ScannedCluster, ScanReport } from '../model/scan-schema.js';
 import { flagWith } from '../words.js';
 import { createReport, toPlainData } from './create.js';
+import { factsOf } from './facts.js';
+import { shownTags } from './shown-tags.js';
 import { commandFor } from './suggestion.js';
 
 export interface RegionScan {
@@ -25,11 +26,10 @@ export function reportOnScan(
 ): ScanReport {
   const scopes = regions.map(({ provider }) => provider.scope);
   const problems = [...given.problems, ...regions.flatMap((region) => region.problems)];
-  const dead = regions.flatMap(({ clusters }) => clusters.filter(({ life }) => life.state === 'dead'));
   const unknown = regions.flatMap(({ clusters }) => clusters.filter(({ life }) => life.state === 'unknown'));
   const undecided = new Set(unknown.flatMap(({ made }) => made.map(idOf))).size;
   // What belongs to no region, such as a DNS record, is listed in each.
-  const items = [...new Map(dead.flatMap(itemsOf).map((item) => [item.id, item])).values()];
+  const items = [...new Map(regions.flatMap(itemsOf).map((item) => [item.id, item])).values()];
   const outcome = problems.length > 0 ? 'incomplete' : items.length > 0 ? 'planned' : 'clean';
   const scope = scopes.length === 1 ? scopes[0] : undefined;
   return toPlainData({
@@ -52,27 +52,22 @@ function commandById(finding: Finding, { scope }: Provider, login: Report['login
   return decidedBy && `${commandFor('sweep', 'NAME', scope, login)} ${flagWith(decidedBy.flag, decidedBy.value)}`;
 }
 
-function itemsOf({ name: cluster, made }: SeenCluster): Item[] {
-  return made.map((finding) => {
-    const { id, kind, name } = finding.resource;
-    const flag = finding.kind.data ? '; it holds data, so a sweep takes it only under --data' : '';
-    const reason = `made by ${finding.controller ?? 'a controller'} for cluster ${cluster}, which is gone${flag}`;
-    return { id, kind, name, action: 'delete', reason, owners: ownersOf(finding), evidence: shownEvidence(finding) };
-  });
+function itemsOf({ clusters, provider }: RegionScan): Item[] {
+  const dead = clusters.filter(({ life }) => life.state === 'dead');
+  return dead.flatMap(({ name, made }) => made.map((finding) => itemOf(finding, name, provider.scope.region)));
+}
+
+function itemOf(finding: Finding, cluster: string, region: string): Item {
+  const { id, kind, name, tags } = finding.resource;
+  const flag = finding.kind.data ? '; it holds data, so a sweep takes it only under --data' : '';
+  const reason = `made by ${finding.controller ?? 'a controller'} for cluster ${cluster}, which is gone${flag}`;
+  const facts = { cluster, region, ...factsOf(finding), ...shownTags(tags) };
+  return { id, kind, name, action: 'delete', reason, ...facts, evidence: shownEvidence(finding) };
 }
 
 function leakOf(finding: Finding): Leak {
-  const { id, kind, name, sizeGiB, createdAt } = finding.resource;
-  return {
-    id,
-    kind,
-    name,
-    owners: ownersOf(finding),
-    data: finding.kind.data === true,
-    createdAt: createdAt === undefined ? undefined : new Date(createdAt).toISOString(),
-    sizeGiB,
-    monthlyCost: finding.kind.monthlyCost?.(finding.resource),
-  };
+  const { id, kind, name } = finding.resource;
+  return { id, kind, name, ...factsOf(finding) };
 }
 
 function clusterOf(
