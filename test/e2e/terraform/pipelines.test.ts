@@ -67,7 +67,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     const stack = await applied();
 
     const result = await expectRun(() => stack.destroy(), 0, web.ids);
-    expect(prose(result)).not.toMatch(/to free it|terminate|bastion|theirs/);
+    expect(prose(result)).not.toMatch(/→|terminate|bastion|theirs/);
   });
 
   test('drains from one state and sweeps from another, and spares what a third manages', async () => {

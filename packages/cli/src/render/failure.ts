@@ -1,9 +1,9 @@
 // A failed stage of the hook in ten lines: the cause, the state of the cluster, and how to go on or back.
 import type { Report } from '@unmoor/library';
+import { sentenceOf } from '@unmoor/library/render/outline';
+import { printable, printableCopy } from '@unmoor/library/render/printable';
+import { isFrozen, thawSuggestionsOf } from '@unmoor/library/render/thaw-command';
 import { count, unique } from '@unmoor/library/text';
-import { sentenceOf } from './outline.js';
-import { printable, printableCopy } from './printable.js';
-import { isFrozen, thawSuggestionsOf } from './thaw-command.js';
 
 const MOST_CAUSES = 3;
 

@@ -1,13 +1,11 @@
-import type { Report } from '@unmoor/library';
+import { renderHtml, renderMarkdown, renderText, type RenderOptions, type Report } from '@unmoor/library';
+import { hasWork } from '@unmoor/library/render/outline';
+import { printable, printableJson } from '@unmoor/library/render/printable';
 import { shellWord } from '@unmoor/library/text';
 import { EXIT, exitCodeOf } from '../exit.js';
 import type { Invocation } from '../program.js';
 import { renderFailure } from '../render/failure.js';
-import { renderMarkdown } from '../render/markdown.js';
-import { hasWork } from '../render/outline.js';
-import { printable, printableJson } from '../render/printable.js';
 import { styleOf } from '../render/style.js';
-import { renderText } from '../render/text.js';
 import { writeDetailFile } from './detail-file.js';
 import { writeOutputFile } from './output-files.js';
 import type { Progress } from './progress.js';
@@ -19,6 +17,7 @@ export const isBrief = ({ command, flags }: Invocation): boolean =>
 export class Presenter {
   readonly #invocation: Invocation;
   readonly #progress: Progress;
+  readonly #rendering: RenderOptions;
   #planSaved = false;
   /** The plan is on the screen and the user said no, so it is not printed again. */
   declined = false;
@@ -27,13 +26,15 @@ export class Presenter {
   constructor(invocation: Invocation, progress: Progress) {
     this.#invocation = invocation;
     this.#progress = progress;
+    // Every other command shows what it has just found.
+    this.#rendering = invocation.command.name === 'show' ? { now: Date.now() } : {};
   }
 
   show(report: Report, stream: NodeJS.WriteStream): void {
     this.#progress.stop();
     const gap = this.#progress.acted && stream.isTTY ? '\n' : '';
     const { verbose, kubeconfig } = this.#invocation.flags;
-    stream.write(gap + renderText(report, { ...styleOf(stream), verbose, kubeconfig }));
+    stream.write(gap + renderText(report, { ...styleOf(stream), ...this.#rendering, verbose, kubeconfig }));
   }
 
   async savePlan(plan: Report): Promise<void> {
@@ -50,7 +51,7 @@ export class Presenter {
     // A no to a second question comes after changes, and those must be reported.
     this.declined &&= !this.#progress.acted;
     if (json) process.stdout.write(`${printableJson(report, 2)}\n`);
-    else if (markdown) process.stdout.write(renderMarkdown(report));
+    else if (markdown) process.stdout.write(renderMarkdown(report, this.#rendering));
     else if (!this.declined) this.show(report, process.stdout);
   }
 
@@ -59,10 +60,7 @@ export class Presenter {
     const isTold = await this.#printBriefFailure(report);
     if (!isTold) this.print(report);
     await this.savePlan(report);
-    if (flags.html !== undefined) {
-      const { renderHtml } = await import('../render/html/page.js');
-      await writeOutputFile(flags.html, renderHtml(report));
-    }
+    if (flags.html !== undefined) await writeOutputFile(flags.html, renderHtml(report, this.#rendering));
     const nextStep = isTold || flags.json || flags.markdown ? undefined : this.#nextStep(report);
     if (nextStep) process.stdout.write(`${nextStep}\n`);
     return exitCodeOf(report, flags);
@@ -73,7 +71,7 @@ export class Presenter {
     const { command, flags } = this.#invocation;
     const { kubeconfig, json, markdown } = flags;
     if (!isBrief(this.#invocation) || (json ?? markdown) || exitCodeOf(report) === EXIT.ok) return false;
-    const detail = renderText(report, { ...styleOf({}, {}), verbose: true, kubeconfig });
+    const detail = renderText(report, { verbose: true, kubeconfig });
     const file = await writeDetailFile(command.name, detail);
     if (file === undefined) return false;
     this.#progress.stop();

@@ -76,7 +76,7 @@ function holderOf(finding: Finding, lifeOf: LifeOf): Omit<Holder, 'heldBy'> {
 /** Nobody should be told to delete what somebody has marked to stay. */
 function wishToKeep(finding: Finding): string | undefined {
   const wish = evidenceOf(finding, 'marked') ?? evidenceOf(finding, 'retained');
-  return wish && !finding.leaving ? `unmoor keeps it (${wish.detail})` : undefined;
+  return wish && !finding.leaving ? `it is meant to stay (${wish.detail}); ask its owner` : undefined;
 }
 
 function plainRemedy(finding: Finding): string | undefined {

@@ -64,5 +64,7 @@ test('needs no permission to list data, which holds no network', async () => {
 test('does not advise deleting what is marked', async () => {
   const kinds = MEMORY_KINDS.map((kind) => ({ ...kind, remedy: () => 'delete it' }));
   const world = scene([made('interface', 'kept', { uses: ['subnet'], tags: { 'unmoor/keep': '' } })], { kinds });
-  expect((await why(['subnet'], world)).holders[0].heldBy[0].remedy).toBe('unmoor keeps it (marked unmoor/keep)');
+  expect((await why(['subnet'], world)).holders[0].heldBy[0].remedy).toBe(
+    'it is meant to stay (marked unmoor/keep); ask its owner',
+  );
 });

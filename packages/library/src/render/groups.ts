@@ -1,7 +1,7 @@
 // A report's items, under the objects that made them.
-import type { Item, Report } from '@unmoor/library';
-import { groupBy, objectId, sortBy } from '@unmoor/library/text';
-import { objectLabel, shownItems, VERB_ORDER, verbOf } from './outline.js';
+import { groupBy, objectId, sortBy, type Item } from '@unmoor/core';
+import { gibibytes } from './amounts.js';
+import { objectLabel, originOf, VERB_ORDER, verbOf } from './outline.js';
 
 type Owner = Item['owners'][number];
 
@@ -11,10 +11,16 @@ export interface Group {
   readonly items: readonly Item[];
 }
 
-/** For an item whose object no heading names, so that its reason does. */
-export function withOwners(item: Item): Item {
-  const owners = item.owners.map(objectLabel).join(' and ');
-  return owners === '' ? item : { ...item, reason: `for ${owners}: ${item.reason}` };
+/** For an item whose object or cluster no heading names, so that its reason does. */
+export function withOrigin(item: Item, withCluster = false): Item {
+  const origin = originOf(item, withCluster);
+  return origin === '' ? item : { ...item, reason: `${origin}: ${item.reason}` };
+}
+
+/** Data that goes must not look like any other row. */
+function withDataWarning(item: Item): Item {
+  if (!item.data || item.action !== 'delete') return item;
+  return { ...item, reason: `data${item.sizeGiB ? ` (${gibibytes(item.sizeGiB)})` : ''}; ${item.reason}` };
 }
 
 /** Its object may have the name of one in this cluster, and is another. */
@@ -33,10 +39,11 @@ function leadersIn(items: readonly Item[]): Map<string, Owner> {
 }
 
 /** The decided items, under the objects that made them. Groups with a change come first, those of no object last. */
-export function groupItems(report: Report): Group[] {
-  const items = shownItems(report)
+export function groupItems(all: readonly Item[]): Group[] {
+  const items = all
     .filter(({ undecided }) => !undecided)
-    .map((item) => (isAnotherClusters(item) ? { ...withOwners(item), owners: [] } : item));
+    .map(withDataWarning)
+    .map((item) => (isAnotherClusters(item) ? { ...withOrigin(item), owners: [] } : item));
   const named = new Map(items.flatMap(({ owners }) => owners.map((owner) => [objectId(owner), owner] as const)));
   const leaders = leadersIn(items);
   const ownersOf = (item: Item): Owner[] => {

@@ -1,5 +1,5 @@
-import { objectId, reachable } from '@unmoor/library/text';
-import { shortId } from '../outline.js';
+import { inPieces, objectId, reachable } from '@unmoor/core';
+import { extraName, shortId } from '../outline.js';
 import type { Entry } from './cards.js';
 
 /** A box in a figure. One without an entry is an owner, or something blocked that is drawn elsewhere or not at all. */
@@ -8,6 +8,7 @@ export interface Box {
   readonly role: 'entry' | 'object' | 'blocked';
   readonly caption: string;
   readonly label: string;
+  readonly name?: string;
   readonly entry?: Entry;
 }
 
@@ -24,11 +25,13 @@ export interface Figure {
 
 /** Many small figures stay readable, and can be filtered away, where one large one could be neither. */
 const ENTRIES_PER_FIGURE = 10;
+/** The time for a layout grows much faster than its lines do. An entry's evidence lists them all. */
+const LINES_PER_ENTRY = 6;
 
 /** Object, resource, what it blocks: the entries of one card, with those that block each other side by side. */
 export function figuresOf(entries: readonly Entry[], everything: ReadonlyMap<string, Entry>): Figure[] {
   const batches: Entry[][] = [];
-  for (const chain of chainsOf(entries).flatMap(inPieces)) {
+  for (const chain of chainsOf(entries).flatMap((whole) => inPieces(whole, ENTRIES_PER_FIGURE))) {
     const last = batches.at(-1);
     if (last && last.length + chain.length <= ENTRIES_PER_FIGURE) last.push(...chain);
     else batches.push(chain);
@@ -54,11 +57,6 @@ function chainsOf(entries: readonly Entry[]): Entry[][] {
   });
 }
 
-function inPieces(chain: Entry[]): Entry[][] {
-  const starts = Array.from({ length: Math.ceil(chain.length / ENTRIES_PER_FIGURE) }, (_, n) => n * ENTRIES_PER_FIGURE);
-  return starts.map((start) => chain.slice(start, start + ENTRIES_PER_FIGURE));
-}
-
 function figureOf(entries: readonly Entry[], everything: ReadonlyMap<string, Entry>): Figure {
   const boxes = new Map(entries.map((entry) => [entry.id, entryBox(entry)]));
   const blocked = new Set(entries.flatMap(({ blocks = [] }) => blocks));
@@ -66,7 +64,7 @@ function figureOf(entries: readonly Entry[], everything: ReadonlyMap<string, Ent
   const roots = entries.some(({ id }) => !blocked.has(id)) ? entries.filter(({ id }) => !blocked.has(id)) : entries;
   const arrows: Arrow[] = [];
   for (const { id, owners } of roots) {
-    for (const owner of owners.filter((object) => objectId(object) !== id)) {
+    for (const owner of owners.filter((object) => objectId(object) !== id).slice(0, LINES_PER_ENTRY)) {
       const from = objectId(owner);
       const label = shortId({ id: from, kind: owner.kind });
       if (!boxes.has(from)) boxes.set(from, { id: from, role: 'object', caption: owner.kind, label });
@@ -74,7 +72,7 @@ function figureOf(entries: readonly Entry[], everything: ReadonlyMap<string, Ent
     }
   }
   for (const { id: from, blocks = [] } of entries) {
-    for (const to of blocks.filter((id) => id !== from)) {
+    for (const to of blocks.filter((id) => id !== from).slice(0, LINES_PER_ENTRY)) {
       if (!boxes.has(to)) boxes.set(to, blockedBox(to, everything.get(to)));
       arrows.push({ from, to, meaning: 'blocks' });
     }
@@ -82,18 +80,11 @@ function figureOf(entries: readonly Entry[], everything: ReadonlyMap<string, Ent
   return { boxes: [...boxes.values()], arrows };
 }
 
-const labelOf = (entry: Entry): string => (entry.id === shortId(entry) ? (entry.name ?? entry.id) : shortId(entry));
-
 function entryBox(entry: Entry): Box {
-  return { id: entry.id, role: 'entry', caption: entry.kind, label: labelOf(entry), entry };
+  return { id: entry.id, role: 'entry', caption: entry.kind, label: shortId(entry), name: extraName(entry), entry };
 }
 
+/** What has no entry is infrastructure, such as a subnet, or another cluster's. */
 function blockedBox(id: string, entry?: Entry): Box {
-  return {
-    id,
-    role: 'blocked',
-    caption: entry?.kind ?? 'not in this report',
-    label: entry ? labelOf(entry) : id,
-    entry,
-  };
+  return { ...(entry ? entryBox(entry) : { id, caption: 'unmoor leaves this', label: id }), role: 'blocked' };
 }

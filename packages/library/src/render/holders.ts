@@ -1,12 +1,35 @@
-import type { Holder, Report } from '@unmoor/library';
-import { commandFor, count, groupBy, unique } from '@unmoor/library/text';
-import { extraName, flatten, objectLabel } from './outline.js';
+import { commandFor, count, groupBy, unique, type Holder, type Report } from '@unmoor/core';
+import { extraName, flatten, objectLabel, originOf } from './outline.js';
+
+/** What the reader can do about a holder. */
+export type Fate = 'removable' | 'alive' | 'unknown' | 'stays';
 
 /** One line of the tree of what holds a resource, with the lines below it. */
 export interface Branch {
-  readonly role: 'asked' | 'removable' | 'other' | 'object' | 'remedy';
+  readonly role: 'asked' | 'holder' | 'object' | 'remedy';
+  /** Set on a holder that a sweep will not remove, so that it stands out. */
+  readonly mark?: Exclude<Fate, 'removable'>;
   readonly text: string;
   readonly branches: readonly Branch[];
+}
+
+export const MARK_WORDS = { alive: 'alive', unknown: 'may be alive', stays: 'stays' } as const;
+
+export function lifeOf({ clusterAlive }: Holder): 'alive' | 'dead' | 'unknown' {
+  if (clusterAlive === undefined) return 'unknown';
+  return clusterAlive ? 'alive' : 'dead';
+}
+
+export function fateOf(holder: Holder): Fate {
+  const life = lifeOf(holder);
+  if (life === 'alive') return life;
+  if (!holder.removable) return 'stays';
+  return life === 'dead' ? 'removable' : life;
+}
+
+/** Whatever holds the resources that were asked about, each once. */
+export function distinctHoldersOf({ holders = [] }: Report): Holder[] {
+  return [...new Map(flatten(holders.flatMap(({ heldBy }) => heldBy)).map((it) => [it.id, it])).values()];
 }
 
 /** A command to copy, after a sentence that says what it is for. */
@@ -25,9 +48,14 @@ export function treesOf({ holders = [], command, outcome }: Report): Branch[] {
     command === 'why'
       ? 'nothing holds it'
       : "nothing but the network's own parts, or what is in a given Terraform state";
-  const free = leaf('other', outcome === 'incomplete' ? `as far as could be read, ${nothing}` : nothing);
+  const free = leaf('holder', outcome === 'incomplete' ? `as far as could be read, ${nothing}` : nothing);
+  // All that a plan leaves in the network stays, so there the mark would say nothing.
+  const markOf = (holder: Holder): Branch['mark'] => {
+    const fate = fateOf(holder);
+    return fate === 'removable' || (fate === 'stays' && command !== 'why') ? undefined : fate;
+  };
   return holders.map((holder) => {
-    const { text, branches } = branchOf([holder], new Set());
+    const { text, branches } = branchOf([holder], new Set(), markOf);
     return { role: 'asked', text, branches: holder.heldBy.length > 0 ? branches : [free] };
   });
 }
@@ -45,29 +73,32 @@ export function networkHoldersOf({ command, holders: [network] = [] }: Report): 
 }
 
 /** `shown` gathers the IDs on the way: a balancer holds many things, and its chain is spelled out only once. */
-function branchOf([holder, ...alike]: readonly [Holder, ...Holder[]], shown: Set<string>): Branch {
-  const { owners, cluster, remedy, heldBy, removable } = holder;
-  const role = removable ? 'removable' : 'other';
+function branchOf(
+  [holder, ...alike]: readonly [Holder, ...Holder[]],
+  shown: Set<string>,
+  markOf: (holder: Holder) => Branch['mark'],
+): Branch {
+  const { owners, cluster, remedy, heldBy } = holder;
+  const line = { role: 'holder', mark: markOf(holder) } as const;
   const label = labelOf(holder, alike);
   const ofCluster = cluster === undefined ? '' : `of ${clusterLabel(cluster, holder.clusterAlive)}`;
   const objects = owners.map((owner) => `${objectLabel(owner)} ${ofCluster}`.trimEnd());
   const ids = [holder, ...alike].map(({ id }) => id);
   if (ids.every((id) => shown.has(id))) {
-    return leaf(
-      role,
-      `${label}${owners.length > 0 ? `, for ${owners.map(objectLabel).join(' and ')}` : ''} (see above)`,
-    );
+    return { ...line, text: `${[label, originOf(holder)].filter(Boolean).join(', ')} (see above)`, branches: [] };
   }
   for (const id of ids) shown.add(id);
   // A chain names its object once, at its end.
-  const saidBelow = heldBy.some((next) => next.cluster === cluster && ownersKey(next) === ownersKey(holder));
+  const ownObjects = ownersKey(holder);
+  const saidBelow = heldBy.some((next) => next.cluster === cluster && ownersKey(next) === ownObjects);
+  const below = [...groupBy(heldBy, likeness).values()] as [Holder, ...Holder[]][];
   return {
-    role,
+    ...line,
     text: owners.length === 0 && !saidBelow && ofCluster ? `${label}, ${ofCluster}` : label,
     branches: [
-      ...[...groupBy(heldBy, likeness).values()].map((group) => branchOf(group as [Holder, ...Holder[]], shown)),
+      ...below.map((group) => branchOf(group, shown, markOf)),
       ...(saidBelow ? [] : objects.map((object) => leaf('object', object))),
-      ...(remedy ? [leaf('remedy', `to free it: ${remedy}`)] : []),
+      ...(remedy ? [leaf('remedy', `→ ${remedy}`)] : []),
     ],
   };
 }
@@ -90,7 +121,7 @@ const ownersKey = ({ owners }: Holder): string => owners.map(objectLabel).sort()
 function likeness(holder: Holder): string {
   const { id, removable, what, cluster, heldBy } = holder;
   return removable && heldBy.length > 0
-    ? JSON.stringify([what, cluster, ownersKey(holder), heldBy.map((it) => it.id)])
+    ? JSON.stringify([what, cluster, lifeOf(holder), ownersKey(holder), heldBy.map((it) => it.id)])
     : id;
 }
 
@@ -98,17 +129,18 @@ function likeness(holder: Holder): string {
 export function suggestionsOf({ holders = [], scope, login, command, outcome }: Report): Suggestion[] {
   if (!scope || command !== 'why') return [];
   const all = flatten(holders);
-  const byCluster = groupBy(all, ({ cluster }) => cluster);
+  const namesWith = (life: string): Set<string | undefined> =>
+    new Set(all.filter((holder) => lifeOf(holder) === life).map(({ cluster }) => cluster));
+  const [alive, unknown] = [namesWith('alive'), namesWith('unknown')];
   const suggestions = all.flatMap(({ removable, cluster, network }): Suggestion[] => {
     if (!removable || cluster === undefined) return [];
     const line = (operation: 'sweep' | 'teardown'): string =>
       commandFor(operation, cluster, { ...scope, network }, login);
-    const answers = (byCluster.get(cluster) ?? []).map(({ clusterAlive }) => clusterAlive);
-    if (answers.includes(true)) {
+    if (alive.has(cluster)) {
       const purpose = `Cluster ${cluster} is alive. If it is to go, plan its teardown with its context in place of CONTEXT`;
       return [{ purpose, command: `${line('teardown')} --context CONTEXT` }];
     }
-    if (!answers.includes(undefined)) {
+    if (!unknown.has(cluster)) {
       return [
         {
           purpose: `To plan the removal of what cluster ${cluster} left (--state FILE spares what Terraform manages)`,

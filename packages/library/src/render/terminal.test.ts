@@ -1,14 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
-import { CloudError, plan, scan, sweep, VirtualClock, why } from '@unmoor/library';
+import { CloudError, plan, renderHtml, renderMarkdown, scan, sweep, VirtualClock, why } from '@unmoor/library';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { fleetAccount, prunePlan } from '../../../../test/support/fleet-reports.js';
 import { HOSTILE, madeFor, memoryAccount } from '../../../../test/support/memory-account.js';
 import { printableJson } from './printable.js';
-import { styleOf } from './style.js';
-import { renderText } from './text.js';
+import { renderText } from './terminal.js';
 
 const prod = (provider = memoryAccount()) => ({ provider, cluster: 'prod', clock: new VirtualClock() });
-const shown = (report, options = {}) => `\n${renderText(report, { ...styleOf({}, {}), ...options })}`;
+const shown = (report, options = {}) => `\n${renderText(report, options)}`;
 
 test('a plan opens with its scope, groups by object, gives every reason, and ends with what holds the network', async () => {
   expect(shown(await plan({ ...prod(), network: 'net-1' }))).toMatchInlineSnapshot(`
@@ -113,15 +113,19 @@ test('why ends with a sweep for a dead cluster, and a teardown for a live one', 
     memory account test, region local
     What holds subnet-1
 
+    Cluster  State  Resources
+    prod-2   alive          2
+    prod     dead           2
+
     subnet subnet-1
-    ├─ interface eni-other
-    │  └─ load balancer lb-other (k8s-shop-other)
+    ├─ [alive] interface eni-other
+    │  └─ [alive] load balancer lb-other (k8s-shop-other)
     │     └─ Service shop/other of live cluster prod-2
     └─ interface eni-web
        └─ load balancer lb-web (k8s-shop-web)
           └─ Service shop/web of cluster prod
 
-    4 holders, of which unmoor can remove 4.
+    4 holders (2 that a sweep can remove, 2 of a live cluster).
 
     Cluster prod-2 is alive. If it is to go, plan its teardown with its context in place of CONTEXT:
       unmoor teardown --provider memory --profile ci --region local --account test --cluster prod-2 --network net-1 --context CONTEXT
@@ -154,6 +158,12 @@ test('a scan shows what each dead cluster leaks', async () => {
     memory account test, region local
     Scan
 
+    Cluster     State  Resources    Size
+    prod        dead           3  20 GiB
+    prod-2      dead           2
+    (all dead)                 5  20 GiB
+    A sweep keeps what holds data, unless it is given --data.
+
     Cluster prod in local, net-1: dead
       nothing that carries its name shows a sign of life
       3 resources, 20 GiB
@@ -176,15 +186,14 @@ test('a scan shows what each dead cluster leaks', async () => {
       To plan its sweep:
         unmoor sweep --provider memory --region local --account test --cluster prod-2 --network net-1
 
-    2 clusters (2 dead).
-    Dead clusters leak 5 resources, 20 GiB.
-    A sweep keeps what holds data, unless it is given --data.
+    2 clusters (2 dead). Dead clusters leak 5 resources, 20 GiB.
     "
   `);
 });
 
 test('--verbose adds the evidence', async () => {
   expect(shown(await plan(prod()), { verbose: true })).toContain('fingerprint: tag made-by=the controller');
+  expect(shown(await plan(prod()), { verbose: true })).toMatch(/facts: 20 GiB\n +tags: cluster=prod, made-by=/);
 });
 
 test('a narrow terminal has its prose wrapped, and no word lost', async () => {
@@ -194,18 +203,45 @@ test('a narrow terminal has its prose wrapped, and no word lost', async () => {
   expect(narrow.split(/\s+/)).toEqual(shown(report).split(/\s+/));
 });
 
-test.each([
-  [{ isTTY: true }, {}, true],
-  [{ isTTY: true }, { NO_COLOR: '1', FORCE_COLOR: '1' }, false],
-  [{ isTTY: true }, { TERM: 'dumb' }, false],
-  [{ isTTY: true }, { FORCE_COLOR: '0' }, false],
-  [{}, { CI: 'true' }, false],
-  [{}, { FORCE_COLOR: '1' }, true],
-])('%j with %j has colour: %s', async (stream, env, coloured) => {
-  const report = await plan(prod());
-  const text = shown(report, styleOf(stream, env));
-  expect(text.includes('\u001b')).toBe(coloured);
-  expect(stripVTControlCharacters(text)).toBe(shown(report));
+test('colour changes no word', async () => {
+  for (const report of [await plan(prod()), await prunePlan({ data: 'force' })]) {
+    const text = shown(report, { color: true });
+    expect(text).toContain('\u001b');
+    expect(stripVTControlCharacters(text)).toBe(shown(report));
+  }
+});
+
+describe('what holds a subnet', () => {
+  const mark = { id: 'eni-kept', kind: 'interface', uses: ['subnet-1'], tags: { ...madeFor(), 'unmoor/keep': '' } };
+  const holders = () => why(['subnet-1'], { provider: fleetAccount([mark]) });
+
+  test.each([
+    ['text', renderText, (word) => `[${word}] `],
+    ['Markdown', renderMarkdown, (word) => `**${word}:** `],
+    ['HTML', renderHtml, (word) => `>${word}</span> <span class="holder">`],
+  ])('is marked in %s if it stays or may be alive, and counted apart', async (_, render, marked) => {
+    const text = render(await holders());
+    expect(text).toContain(`${marked('stays')}interface eni-kept`);
+    expect(text).toContain(`${marked('alive')}load balancer lb-live`);
+    expect(text).toContain(`${marked('may be alive')}load balancer lb-stopped`);
+    expect(text).toMatch(/(─ |- |<li><span class="holder">)load balancer lb-a/);
+    expect(text).toContain(
+      '11 holders (4 that a sweep can remove, 3 of a live cluster, 2 of a cluster that may be alive, 2 that unmoor leaves)',
+    );
+    expect(text).toContain('→ it is meant to stay (marked unmoor/keep); ask its owner');
+  });
+
+  test.each([
+    ['if its owner agrees, run: ', 'aws ec2 delete-vpc-endpoints --vpc-endpoint-ids vpce-0123456789abcdef0'],
+    ['', `openstack router remove port ${'0123456789abcdef'.repeat(2)} ${'fedcba9876543210'.repeat(2)}`],
+    ['If its controller is gone for good: ', 'unmoor unstick shop --context lab --strip-finalizer example.test/hold'],
+  ])('has "%s%s" on one line of 80 columns, as a problem has', async (words, command) => {
+    const report = await holders();
+    report.holders[0].heldBy[0].heldBy[0].remedy = words + command;
+    report.problems = [{ message: `security group sg-0123456789abcdef0 holds it; ${words}${command}` }];
+    const lines = stripVTControlCharacters(shown(report, { width: 80, color: true })).split('\n');
+    expect(lines.filter((line) => line.trim() === command)).toHaveLength(2);
+  });
 });
 
 const hostile = (cluster) =>

@@ -1,9 +1,11 @@
 // The one line that a reader who reads nothing else should see.
-import type { Report } from '@unmoor/library';
-import { count, groupBy, listSome } from '@unmoor/library/text';
+import { count, groupBy, listSome, type PruneReport, type Report } from '@unmoor/core';
+import { describeTotal, totalOf } from './amounts.js';
 import { capitalised } from './capitalised.js';
-import { networkHoldersOf } from './holders.js';
-import { flatten, hasWork, isDoctor, isScan, tallyOf } from './outline.js';
+import { amountOf, lostDataOf } from './data-loss.js';
+import { distinctHoldersOf, fateOf, networkHoldersOf, type Fate } from './holders.js';
+import { leakedBy } from './leaks.js';
+import { hasWork, isDoctor, isPrune, isScan, tallyOf } from './outline.js';
 import { isFrozen } from './thaw-command.js';
 
 /** The outcome, and then whatever would make it mislead if it stood alone. */
@@ -13,6 +15,10 @@ export function summaryOf(report: Report): string {
       ? ['Refused by a safety check', 'Nothing was changed']
       : [
           outcomeOf(report),
+          lossOf(report),
+          ...(isPrune(report) ? pruningOf(report) : []),
+          leakOf(report),
+          isScan(report) && namelessOf(report.unattributed),
           preparationOf(report),
           ...unmatchedOf(report),
           ...caveatsOf(report),
@@ -28,7 +34,7 @@ export function summaryOf(report: Report): string {
 /** The outcome whose colour the summary takes. Green is only for a result that needs no second look. */
 export function toneOf(report: Report): Report['outcome'] {
   const qualified =
-    undecidedIn(report) > 0 ||
+    leavesSomethingOpen(report) ||
     unmatchedOf(report).length > 0 ||
     caveatsOf(report).length > 0 ||
     stampsLeftOf(report) !== undefined ||
@@ -37,6 +43,17 @@ export function toneOf(report: Report): Report['outcome'] {
 }
 
 const undecidedIn = ({ items }: Report): number => items.filter(({ undecided }) => undecided).length;
+
+/** Something may be leaked, and stays. A live cluster's resources are not leaked. */
+function leavesSomethingOpen(report: Report): boolean {
+  if (undecidedIn(report) > 0 || (report.undecided ?? 0) > 0) return true;
+  if (!isScan(report) && !isPrune(report)) return false;
+  // A mistyped pattern matches nothing.
+  if (isPrune(report) && report.clusters.length === 0) return true;
+  const settled = isPrune(report) ? report.clusters.filter(({ outcome }) => outcome === 'clean') : [];
+  const notAlive = report.clusters.filter(({ state }) => state !== 'alive');
+  return report.unattributed.length > 0 || notAlive.length > settled.length;
+}
 
 function outcomeOf(report: Report): string {
   const { outcome, items, problems } = report;
@@ -53,9 +70,40 @@ function outcomeOf(report: Report): string {
   const changes = items.some(({ action }) => action !== 'keep');
   const tally = (nothing: string): string => [!changes && nothing, tallyOf(items)].filter(Boolean).join(', ');
   if (outcome === 'planned' || hasWork(report)) return `Plan: ${tally('nothing to delete')}`;
-  if (undecided > 0 || caveatsOf(report).length > 0)
+  if (leavesSomethingOpen(report) || caveatsOf(report).length > 0)
     return [changes ? 'Done' : 'Nothing to delete', tallyOf(items)].filter(Boolean).join(': ');
   return `Clean: ${tally('nothing to do')}`;
+}
+
+function lossOf(report: Report): string | undefined {
+  const lost = lostDataOf(report);
+  if (lost.length === 0) return undefined;
+  return `Data ${lost.some(({ status }) => status) ? 'was deleted' : 'will be lost'}: ${amountOf(lost)}`;
+}
+
+function pruningOf(report: PruneReport): (string | false)[] {
+  const { clusters, unattributed, prune } = report;
+  if (clusters.length === 0) {
+    const isKnown = report.outcome !== 'incomplete' && unmatchedOf(report).length === 0;
+    return [isKnown && `No cluster is named ${prune.match.join(' or ')}`, namelessOf(unattributed)];
+  }
+  const words = { planned: 'to sweep', clean: hasWork(report) ? 'with nothing to do' : 'swept' };
+  const wordOf = ({ outcome, state }: PruneReport['clusters'][number]): string => {
+    if (outcome === 'planned' || outcome === 'clean') return words[outcome];
+    return outcome ?? (state === 'unknown' ? 'undecided' : `${state} and untouched`);
+  };
+  return [countBy(clusters, wordOf, 'cluster'), namelessOf(unattributed)];
+}
+
+function namelessOf(resources: readonly unknown[]): string | false {
+  return resources.length > 0 && `Undecided: ${count(resources.length, 'resource')} without a cluster's name`;
+}
+
+function leakOf(report: Report): string | undefined {
+  const leaked = isScan(report) ? leakedBy(report) : [];
+  return leaked.length > 0
+    ? `Dead clusters leak ${describeTotal({ ...totalOf(leaked), since: undefined })}`
+    : undefined;
 }
 
 /** What a teardown does that is no item. */
@@ -101,14 +149,18 @@ function findingsOf(report: Report): string | undefined {
   if (isScan(report)) return countBy(report.clusters, ({ state }) => state, 'cluster');
   if (isDoctor(report)) return countBy(report.checks, ({ status }) => CHECK_WORDS[status], 'check');
   if (report.command !== 'why' || !report.holders?.length) return undefined;
-  const holders = [
-    ...new Map(flatten(report.holders.flatMap(({ heldBy }) => heldBy)).map((it) => [it.id, it])).values(),
-  ];
-  const removable = holders.filter((holder) => holder.removable).length;
-  if (holders.length === 0) return 'no holder was found';
-  return `${count(holders.length, 'holder')}, of which unmoor can remove ${removable}`;
+  const holders = distinctHoldersOf(report);
+  const fates = holders.map(fateOf).sort((one, other) => FATES.indexOf(one) - FATES.indexOf(other));
+  return fates.length > 0 ? countBy(fates, (fate) => FATE_WORDS[fate], 'holder') : 'no holder was found';
 }
 
+const FATE_WORDS: Record<Fate, string> = {
+  removable: 'that a sweep can remove',
+  alive: 'of a live cluster',
+  unknown: 'of a cluster that may be alive',
+  stays: 'that unmoor leaves',
+};
+const FATES = Object.keys(FATE_WORDS);
 const CHECK_WORDS = { ok: 'passed', warn: 'with a warning', fail: 'failed' };
 
 function countBy<Value>(values: readonly Value[], wordOf: (value: Value) => string, noun: string): string {

@@ -1,27 +1,38 @@
 import { createHash } from 'node:crypto';
-import type { Problem, Report } from '@unmoor/library';
-import { groupBy, unique } from '@unmoor/library/text';
-import { holdersHeading, suggestionsOf, treesOf, type Branch, type Suggestion } from '../holders.js';
-import { leakTotalsOf } from '../leaks.js';
+import { groupBy, unique, type Problem, type Report } from '@unmoor/core';
+import { minuteOf } from '../amounts.js';
+import { clusterTableOf } from '../cluster-table.js';
+import { dataLossOf } from '../data-loss.js';
+import { holdersHeading, MARK_WORDS, suggestionsOf, treesOf, type Branch, type Suggestion } from '../holders.js';
 import * as outline from '../outline.js';
+import type { RenderOptions } from '../outline.js';
 import { printableCopy } from '../printable.js';
 import { summaryOf, toneOf } from '../summary.js';
 import { thawSuggestionsOf } from '../thaw-command.js';
-import { cardsOf, type Card, type Entry } from './cards.js';
+import { chaptersOf, type Card, type Chapter, type Entry } from './cards.js';
 import { figuresOf } from './figures.js';
+import { dataLossSection, tableSection } from './lead.js';
 import { Markup, markup } from './markup.js';
-import { pictureOf } from './picture.js';
+import { pictureOf, type Layouts } from './picture.js';
 import { SCRIPT } from './script.js';
 import { STYLESHEET } from './stylesheet.js';
+
+type Draw = (entries: readonly Entry[]) => Markup[];
 
 const digest = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
 /** One page that loads nothing. Its policy lets the browser run the page's own script and style, and no other. */
-export function renderHtml(original: Report): string {
-  const report = printableCopy(original);
-  const cards = cardsOf(report);
-  const entries = cards.flatMap((card) => card.entries);
+export function renderHtml(report: Report, options: RenderOptions = {}): string {
+  return pageOf(printableCopy(report), options);
+}
+
+function pageOf(report: Report, options: RenderOptions): string {
+  const table = clusterTableOf(report);
+  const chapters = chaptersOf(report);
+  const entries = chapters.flatMap(({ cards }) => cards).flatMap((card) => card.entries);
   const everything = new Map(entries.map((entry) => [entry.id, entry]));
+  const layouts: Layouts = new Map();
+  const draw: Draw = (some) => figuresOf(some, everything).map((figure) => pictureOf(figure, layouts));
   const policy = `default-src 'none'; script-src ${digest(SCRIPT)}; style-src ${digest(STYLESHEET)}; base-uri 'none'`;
   return markup`<!doctype html>
 <html lang="en">
@@ -30,14 +41,16 @@ export function renderHtml(original: Report): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>unmoor: ${outline.titleOf(report)}</title>
 <style>${new Markup(STYLESHEET)}</style>
-${headerOf(report)}
+${headerOf(report, options)}
 <main>
-${outline.isDoctor(report) ? checksOf(report.checks) : messages(outline.problemsHeading(report), report.problems, report.outcome)}
-${holdersOf(report)}
+${dataLossSection(dataLossOf(report))}
+${table && tableSection(table, new Set(chapters.map(({ key }) => key)))}
+${outline.isDoctor(report) ? checksOf(report.checks) : messages(outline.problemsHeading(report), report.problems, `alert ${report.outcome}`)}
 ${messages('Notes', outline.notesOf(report))}
 ${entries.length > 0 && filterOf(entries)}
-${cards.map((card) => cardOf(card, everything))}
+${chapters.map((chapter) => chapterOf(chapter, draw))}
 ${changeList(outline.changesOf(report))}
+${holdersOf(report)}
 </main>
 <aside hidden aria-live="polite"><button>Close</button><div></div></aside>
 <svg width="0" height="0" aria-hidden="true"><marker id="arrow" refX="6" refY="3" markerWidth="6" markerHeight="6" orient="auto">
@@ -47,12 +60,11 @@ ${changeList(outline.changesOf(report))}
 `.source;
 }
 
-function headerOf(report: Report): Markup {
-  const remarks = outline.isScan(report) ? leakTotalsOf(report) : [];
-  const place = [outline.scopeOf(report), `${report.createdAt.slice(0, 19).replace('T', ' ')} UTC`].filter(Boolean);
+function headerOf(report: Report, options: RenderOptions): Markup {
+  const place = [outline.scopeOf(report), outline.ageOf(report, options) ?? minuteOf(report.createdAt)].filter(Boolean);
   return markup`<header><p class="quiet">${place.join(' · ')}</p><h1>${outline.titleOf(report)}</h1>
 <p class="outcome ${toneOf(report)}">${summaryOf(report)}</p>
-${remarks.map((remark) => markup`<p>${remark}</p>`)}${thawSuggestionsOf(report).map(suggested)}</header>`;
+${thawSuggestionsOf(report).map(suggested)}</header>`;
 }
 
 function suggested({ purpose, command }: Suggestion): Markup {
@@ -89,39 +101,43 @@ function holdersOf(report: Report): Markup | false {
 }
 
 function listOf(trees: readonly Branch[]): Markup | false {
-  const lines = trees.map(
-    ({ role, text, branches }) => markup`<li><span class="${role}">${text}</span>${listOf(branches)}</li>`,
-  );
+  const lines = trees.map(({ role, mark, text, branches }) => {
+    const lead = mark && markup`<span class="mark ${mark}">${MARK_WORDS[mark]}</span> `;
+    return markup`<li>${lead}<span class="${role}">${text}</span>${listOf(branches)}</li>`;
+  });
   return trees.length > 0 && markup`<ul>${lines}</ul>`;
 }
 
 function filterOf(entries: readonly Entry[]): Markup {
   const choices = [...groupBy(entries, ({ tone }) => tone)].map(([tone, members]) => {
     const words = unique(members.map(({ word }) => word)).join(', ');
-    return markup`<label class="word ${tone}"><input type="radio" name="tone" value="${tone}"> ${words} (${members.length})</label>`;
+    return markup`<label class="word ${tone}"><input type="radio" name="tone" value="${tone}"> ${words} (<span>${members.length}</span>)</label>`;
   });
-  return markup`<form hidden>
+  // After Back, a browser would fill the form in again and tell no script.
+  return markup`<form hidden autocomplete="off">
 <input type="search" name="words" aria-label="Filter" placeholder="Filter by ID, kind, object, reason or tag">
-<label><input type="radio" name="tone" value="" checked> all</label>${choices}
+<label><input type="radio" name="tone" value="" checked> all (<span>${entries.length}</span>)</label>${choices}
 <output name="shown">${entries.length} of ${entries.length}</output></form>
-<p class="quiet">A blue line leads from an object to what it made, an arrow to what that blocks. A dashed box belongs
-elsewhere. Click a box for its evidence.</p>`;
+<p class="quiet legend">A blue line leads from an object to what it made, an arrow to what that blocks. A dashed box
+belongs elsewhere. Click a box for its evidence.</p>`;
 }
 
-function cardOf({ heading, facts, suggestion, entries }: Card, everything: ReadonlyMap<string, Entry>): Markup {
-  // Nobody can decide without the reasons.
-  const open = entries.some(({ tone }) => tone === 'undecided') && ' open';
+function chapterOf({ key, heading, cards }: Chapter, draw: Draw): Markup {
+  return markup`<div class="chapter" id="${key}">${heading && markup`<h2>${heading}</h2>`}
+${cards.map((card) => cardOf(card, draw))}</div>`;
+}
+
+function cardOf({ heading, facts, suggestion, entries }: Card, draw: Draw): Markup {
   return markup`<section class="card">
-<header><h2>${heading}</h2><span class="quiet">${facts.join(' · ')}</span></header>
-${suggestion && suggested(suggestion)}${figuresOf(entries, everything).map(pictureOf)}
-<details${open}><summary>Reasons and evidence</summary>${entries.map(articleOf)}</details></section>
+<header><h3>${heading}</h3><span class="quiet facts">${facts.join(' · ')}</span><span class="quiet shown"></span></header>
+${suggestion && suggested(suggestion)}${draw(entries)}${entries.map(articleOf)}</section>
 `;
 }
 
 function articleOf(entry: Entry): Markup {
   const { anchor, tone, word, kind, id, reason } = entry;
-  const name = outline.extraName(entry);
   const facts = outline.evidenceOf(entry).map(([term, detail]) => markup`<dt>${term} </dt><dd>${detail} </dd>`);
-  return markup`<article id="${anchor}" class="${tone}"><h3><span class="word ${tone}">${word}</span> ${kind} ${name}</h3>
-<code>${id}</code> <p>${reason}</p> <dl>${facts}</dl></article>`;
+  const evidence = facts.length > 0 && markup`<details><summary>Evidence</summary><dl>${facts}</dl></details>`;
+  return markup`<article id="${anchor}" class="${tone}"><p><span class="word">${word}</span> ${kind} <code>${id}</code>
+<span class="name">${outline.extraName(entry)}</span></p><p class="quiet">${reason}</p>${evidence}</article>`;
 }

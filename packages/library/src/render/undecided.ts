@@ -1,6 +1,6 @@
-import type { Item, Report } from '@unmoor/library';
-import { groupBy, sortBy } from '@unmoor/library/text';
-import { withOwners } from './groups.js';
+import { groupBy, sortBy, type Item, type Report } from '@unmoor/core';
+import { spansClusters } from './cluster-sections.js';
+import { withOrigin } from './groups.js';
 import type { Suggestion } from './holders.js';
 import { shownItems } from './outline.js';
 
@@ -18,9 +18,10 @@ export interface UndecidedSection {
 }
 
 export function undecidedOf(report: Report): UndecidedSection {
+  const withCluster = spansClusters(report);
   const undecided = shownItems(report)
     .filter((item) => item.undecided)
-    .map(withOwners);
+    .map((item) => withOrigin(item, withCluster));
   const inOrder = sortBy(undecided, ({ reason, kind, id }) => [reason, kind, id].join('\0'));
   const groups = [...groupBy(inOrder, ({ command }) => command)].map(([command, items]) => ({
     items,

@@ -18,9 +18,9 @@ export function printableJson(value: unknown, indent?: number): string {
 
 /** A copy in which every string is printable. Renderers start from one, so none of them can forget a field. */
 export function printableCopy<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value), (_key, member: unknown) => {
-    if (typeof member === 'string') return printable(member);
-    if (member === null || typeof member !== 'object' || Array.isArray(member)) return member;
-    return Object.fromEntries(Object.entries(member).map(([key, inner]) => [printable(key), inner]));
-  }) as Value;
+  if (typeof value === 'string') return printable(value) as Value;
+  if (value === null || typeof value !== 'object') return value;
+  if (Array.isArray(value)) return value.map(printableCopy) as Value;
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return Object.fromEntries(members.map(([key, member]) => [printable(key), printableCopy(member)])) as Value;
 }

@@ -1,6 +1,5 @@
-import type { Report } from '@unmoor/library';
-import { flagWith } from '@unmoor/library/text';
-import { CLOUDS } from '@unmoor/library/option-table';
+import { flagWith, type Report } from '@unmoor/core';
+import { CLOUDS } from '../option-table.js';
 import type { Suggestion } from './holders.js';
 import { printable } from './printable.js';
 

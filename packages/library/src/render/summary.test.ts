@@ -4,8 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { HOSTILE, memoryAccount } from '../../../../test/support/memory-account.js';
 import { renderHtml } from './html/page.js';
 import { renderMarkdown } from './markdown.js';
-import { styleOf } from './style.js';
-import { renderText } from './text.js';
+import { renderText } from './terminal.js';
 
 const base = await plan({ provider: memoryAccount(), cluster: 'prod' });
 const reportWith = (fields) => ({ ...base, outcome: 'clean', items: [], notes: [], ...fields });
@@ -19,7 +18,7 @@ const holder = (id, what, heldBy = []) => ({ id, kind: what, what, owners: [], r
 const network = (...heldBy) => [holder('net-1', 'network', heldBy)];
 const frozen = { code: 'frozen', message: 'the cluster is frozen' };
 
-const text = (report, options = {}) => renderText(report, { ...styleOf({}, {}), ...options });
+const text = (report, options = {}) => renderText(report, options);
 const lastLine = (report) => text(report).trimEnd().split('\n').at(-1);
 const FORMATS = { text, markdown: renderMarkdown, html: renderHtml };
 
@@ -42,12 +41,6 @@ describe('what is undecided', () => {
       memory account test, region local
       Sweep of cluster prod
 
-      Not tied to one object
-        deleted  load-balancer  lb-1
-                 it is ours
-        keep     volume         vol-1
-                 it holds data
-
       Undecided
         unmoor cannot tell whether these may go, so it keeps them.
         keep     volume  vol-2
@@ -58,6 +51,12 @@ describe('what is undecided', () => {
 
         keep     volume  vol-0
                  for PersistentVolumeClaim shop/db: two facts disagree
+
+      Not tied to one object
+        deleted  load-balancer  lb-1
+                 it is ours
+        keep     volume         vol-1
+                 it holds data
 
       Done: 1 deleted, 1 kept, 3 undecided.
       "

@@ -1,26 +1,55 @@
 // What a report says, in words and in order. The text, Markdown and HTML renderers only dress it.
-import type { DoctorReport, Holder, Item, Problem, Report, ScanReport, Scope } from '@unmoor/library';
-import { accountLabelOf, CLOUDS } from '@unmoor/library/option-table';
-import { groupBy, listSome, networkLabel, sortBy, unique } from '@unmoor/library/text';
+import { formatDuration, groupBy, listSome, networkLabel, sortBy, unique } from '@unmoor/core';
+import type { Holder, Item, Problem, PruneReport, PruneRequest, Report, ScanReport, Scope } from '@unmoor/core';
+import type { DoctorReport } from '../doctor-report.js';
+import { accountLabelOf, CLOUDS } from '../option-table.js';
+import { madeAt, measuresOf } from './amounts.js';
 import { capitalised } from './capitalised.js';
 
-export const isScan = (report: Report): report is ScanReport => 'clusters' in report;
+/** What every renderer takes. */
+export interface RenderOptions {
+  /** The present time, in milliseconds since the epoch. With it, the report says how old it is. */
+  readonly now?: number;
+}
+
+export const isPrune = (report: Report): report is PruneReport => 'prune' in report;
+export const isScan = (report: Report): report is ScanReport => 'clusters' in report && !('prune' in report);
 export const isDoctor = (report: Report): report is DoctorReport => 'checks' in report;
 
 /** "Sweep of cluster prod". */
-export function titleOf({ command, request, holders = [] }: Report): string {
+export function titleOf(report: Report): string {
+  const { command, request, holders = [] } = report;
+  const source = command === 'apply' ? ' from a saved plan' : '';
+  if (isPrune(report)) return `Prune of ${selectionOf(report.prune)}${source && `,${source}`}`;
   if (command === 'why' && holders.length > 0) return `What holds ${listSome(holders.map(({ id }) => id))}`;
   if (!request) return capitalised(command);
   const tags = request.tags.map(({ key, value }) => (value === undefined ? key : `${key}=${value}`));
-  return [
+  const words = [
     capitalised(request.operation),
     request.cluster !== undefined && `of cluster ${request.cluster}`,
     request.aliases.length > 0 && `(also ${request.aliases.join(', ')})`,
     tags.length > 0 && `by tag ${tags.join(' and ')}`,
-    command === 'apply' && 'from a saved plan',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ];
+  return words.filter(Boolean).join(' ') + source;
+}
+
+const DAY_MS = 86_400_000;
+
+function selectionOf({ match, except, olderThanMs }: PruneRequest): string {
+  const age = olderThanMs % DAY_MS === 0 ? `${olderThanMs / DAY_MS}d` : formatDuration(olderThanMs);
+  const limits = [except.length > 0 && `except ${except.join(' and ')}`, olderThanMs > 0 && `older than ${age}`];
+  return [`dead clusters named ${match.join(' or ')}`, ...limits].filter(Boolean).join(', ');
+}
+
+/** "Made 3 days ago (2026-03-01 14:05 UTC)". Undefined if the present time was not given. */
+export function ageOf({ createdAt }: Report, { now }: RenderOptions): string | undefined {
+  return now === undefined ? undefined : `Made ${madeAt(createdAt, now)}`;
+}
+
+/** The regions that were read. */
+export function scopesOf(report: Report): readonly Scope[] {
+  if ((isScan(report) || isPrune(report)) && report.scopes.length > 0) return report.scopes;
+  return report.scope ? [report.scope] : [];
 }
 
 export function accountOf({ provider, account }: Scope): string {
@@ -30,7 +59,7 @@ export function accountOf({ provider, account }: Scope): string {
 
 /** The account, the regions, the network and the context. Empty if nothing was reached. */
 export function scopeOf(report: Report): string {
-  const scopes = isScan(report) && report.scopes.length > 0 ? report.scopes : report.scope ? [report.scope] : [];
+  const scopes = scopesOf(report);
   const regions = unique(scopes.map(({ region }) => region)).filter(Boolean);
   return [
     ...unique(scopes.map(accountOf)),
@@ -64,6 +93,12 @@ export function extraName({ id, name }: Pick<Item, 'id' | 'name'>): string | und
 /** "Service default/web". */
 export function objectLabel({ kind, namespace, name }: Item['owners'][number]): string {
   return `${kind} ${namespace === '' ? name : `${namespace}/${name}`}`;
+}
+
+/** "for Service shop/web in cluster prod". Empty if neither is known. */
+export function originOf({ owners, cluster }: Pick<Item, 'owners' | 'cluster'>, withCluster = false): string {
+  const objects = owners.length > 0 && `for ${owners.map(objectLabel).join(' and ')}`;
+  return [objects, withCluster && cluster !== undefined && `in cluster ${cluster}`].filter(Boolean).join(' ');
 }
 
 /** An item's ID without the kind that a Kubernetes object's begins with. */
@@ -132,15 +167,16 @@ export function sentenceOf({ message, id }: Problem): string {
 }
 
 /** What stands behind an item's reason, as terms and details. */
-export function evidenceOf({
-  evidence,
-  stamps = {},
-  blocks = [],
-}: Pick<Item, 'evidence' | 'stamps' | 'blocks'>): string[][] {
+export function evidenceOf(item: Omit<Item, 'action'>): string[][] {
+  const { evidence, stamps = {}, blocks = [], tags = {}, moreTags } = item;
+  const measures = measuresOf(item);
+  const pairs = Object.entries(tags).map(([key, value]) => (value === '' ? key : `${key}=${value}`));
   return [
     ...evidence.map(({ type, detail }) => [type, detail]),
     ...Object.entries(stamps).map(([key, value]) => ['stamp', `${key}=${value}`]),
     ...blocks.map((id) => ['blocks', id]),
+    ...(measures.length > 0 ? [['facts', measures.join(', ')]] : []),
+    ...(pairs.length > 0 ? [['tags', pairs.join(', ') + (moreTags ? ` and ${moreTags} more` : '')]] : []),
   ];
 }
 
