@@ -1,17 +1,36 @@
 import { createReadStream } from 'node:fs';
-import { MEBIBYTE, parseJson, readText, reportSchema, UsageError, validate, type Report } from '@unmoor/core';
+import {
+  MEBIBYTE,
+  parseJson,
+  pruneReportSchema,
+  readText,
+  reportSchema,
+  scanReportSchema,
+  UsageError,
+  validate,
+  type Report,
+} from '@unmoor/core';
+import type { z } from 'zod';
+import { doctorReportSchema } from './doctor-report.js';
+import { excessIn } from './json-size.js';
 
 const MAX_PLAN_BYTES = 64 * MEBIBYTE;
 /** How a saved Terraform plan begins. */
 const ZIP_SIGNATURE = 'PK\u0003\u0004';
 
-/** Reads a saved plan or report, from a path or a stream. Rejects with a {@link UsageError} that names the fault. */
+/**
+ * Reads a saved plan or the report of any command, from a path or a stream. Rejects with a {@link UsageError} that
+ * names the fault.
+ */
 export async function readPlan(from: string | AsyncIterable<Uint8Array>): Promise<Report> {
   const source = typeof from === 'string' ? `plan file ${from}` : 'the piped plan';
   const text = await readText(typeof from === 'string' ? createReadStream(from) : from, source, MAX_PLAN_BYTES);
   if (text.startsWith(ZIP_SIGNATURE)) {
     throw new UsageError(`${source} is not text, and may be Terraform's; pass a plan that unmoor saved with --out`);
   }
+  // A log that was passed by mistake has many colons, and is better called "not JSON".
+  const excess = /^\s*[[{]/.test(text) ? excessIn(text) : undefined;
+  if (excess) throw new UsageError(`${source} has ${excess}`);
   const data = parseJson(text, source);
   if (typeof data !== 'object' || data === null || !('outcome' in data && 'version' in data)) {
     throw new UsageError(`${source} is not one of unmoor's; save one with \`unmoor sweep --out FILE\``);
@@ -19,5 +38,12 @@ export async function readPlan(from: string | AsyncIterable<Uint8Array>): Promis
   if (typeof data.version === 'number' && data.version > reportSchema.shape.version.value) {
     throw new UsageError(`${source} has version ${data.version}, which is newer than this unmoor; upgrade it`);
   }
-  return validate(reportSchema, data, source);
+  return validate(schemaFor(data), data, source);
+}
+
+/** By its fields, since `command` is `apply` for any plan, and a command that could not log in gives a plain report. */
+function schemaFor(data: object): z.ZodType<Report> {
+  if ('prune' in data) return pruneReportSchema;
+  if ('clusters' in data) return scanReportSchema;
+  return 'checks' in data ? doctorReportSchema : reportSchema;
 }
