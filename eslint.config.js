@@ -85,9 +85,14 @@ export default defineConfig(
     rules: { 'unmoor/no-cloud-names': ['error', CLOUD_WORDS.split(' ')] },
   },
   {
-    // `--help` loads these. Anything that they import for more than its types slows every start.
-    files: ['packages/*/src/descriptor.ts'],
-    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex: '.', allowTypeImports: true }] }] },
+    // `--help` loads these. Anything else that they import for more than its types slows every start.
+    files: ['packages/*/src/descriptor.ts', 'packages/gcp/src/{options,paths}.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^(?!./(options|paths).js$)', allowTypeImports: true }] },
+      ],
+    },
   },
   {
     files: ['packages/*/src/**/*.ts'],

@@ -6,6 +6,7 @@ import { setup as build } from '../support/build.mjs';
 import { chain } from './chain.js';
 import { dns } from './dns.js';
 import { gcpChain, gcpPlanning } from './gcp.js';
+import { inputSizes } from './input-sizes.js';
 import { lingering } from './lingering.js';
 import { type Result, round } from './measure.js';
 import { openstack } from './openstack.js';
@@ -34,6 +35,7 @@ const BENCHMARKS = {
   prune: show(prune),
   dns: show(dns),
   teardown: show(teardown),
+  inputs: show(inputSizes),
   state,
   lingering: show(lingering),
   chain: show(chain),
@@ -45,7 +47,7 @@ const BENCHMARKS = {
 
 /** Within a stage, the lanes run side by side. Only benchmarks that mostly wait share one. */
 const STAGES = [
-  [['start-up', 'planning', 'prune', 'dns', 'teardown', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
+  [['start-up', 'planning', 'prune', 'dns', 'teardown', 'inputs', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
   [['lingering', 'chain'], ['rate-limits']],
 ];
 

@@ -24,7 +24,8 @@ async function createApp(kube, name: string) {
   });
   const [volume] = make.claimedVolume(prod, name, metadata.uid);
   await kube.create({
-    ...{ apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name } },
+    ...{ apiVersion: 'v1', kind: 'PersistentVolume' },
+    metadata: { name, annotations: { 'pv.kubernetes.io/provisioned-by': 'ebs.csi.aws.com' } },
     spec: {
       ...{ ...storage, capacity: { storage: '1Gi' }, persistentVolumeReclaimPolicy: 'Delete' },
       claimRef: { name, namespace: 'default', uid: metadata.uid },

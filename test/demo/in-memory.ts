@@ -1,7 +1,6 @@
 import { MemoryProvider } from '@unmoor/core';
-import { sweep, why } from '@unmoor/library';
+import { renderText, sweep, why } from '@unmoor/library';
 import { styleOf } from '../../packages/cli/src/render/style.js';
-import { renderText } from '../../packages/cli/src/render/text.js';
 import { command, conclude, step } from './narrate.js';
 
 const network = 'net-1';

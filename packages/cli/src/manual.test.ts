@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FLAGS } from '@unmoor/library/option-table';
+import { capitalised } from '@unmoor/library/render/capitalised';
 import { format, resolveConfig } from 'prettier';
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
@@ -9,7 +10,6 @@ import { COMMANDS, HOOK_COMMANDS } from './commands/index.js';
 import { EXIT } from './exit.js';
 import { helpOf } from './flags.js';
 import { createParser } from './program.js';
-import { capitalised } from './render/capitalised.js';
 import { toOptions } from './session/options.js';
 
 const MANUAL = join(ROOT, 'docs/commands.md');

@@ -1,9 +1,9 @@
 import { ALL_FLAGS, type Flag } from '@unmoor/library/option-table';
+import { capitalised } from '@unmoor/library/render/capitalised';
+import { printable } from '@unmoor/library/render/printable';
 import { Command as Parser, InvalidArgumentError, Option } from 'commander';
 import type { Command } from './command.js';
 import { helpOf, type FlagValues } from './flags.js';
-import { capitalised } from './render/capitalised.js';
-import { printable } from './render/printable.js';
 
 export interface Program {
   readonly name: string;

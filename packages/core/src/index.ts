@@ -34,6 +34,7 @@ export * from './operations/resources-behind.js';
 export * from './operations/run.js';
 export { scan, type ScanOptions, type ScanSource } from './operations/scan.js';
 export * from './operations/why.js';
+export * from './pieces.js';
 export { createReport } from './report/create.js';
 export * from './stamps.js';
 export * from './testing/memory-cluster.js';

@@ -1,6 +1,6 @@
 import { messageOf, type CloudCheck, type Context, type Kind } from '@unmoor/core';
 import { openSession } from './api/project.js';
-import type { Settings } from './descriptor.js';
+import type { Settings } from './options.js';
 import { createProvider } from './provider.js';
 
 const LABEL = 'Google Cloud';

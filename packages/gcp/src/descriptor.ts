@@ -1,5 +1,6 @@
 import type { Cloud } from '@unmoor/core';
-import type { GcpOptions } from './options.js';
+import { ID_SELECTOR, type GcpOptions, type Settings } from './options.js';
+import { covers, pathIn } from './paths.js';
 
 type Flagged = 'region' | 'project' | 'hostProject' | 'impersonateServiceAccount';
 
@@ -10,25 +11,6 @@ interface Options extends Pick<GcpOptions, Flagged> {
 
 function own({ gcp, region, project, hostProject, impersonateServiceAccount, account }: Options): Settings {
   return { ...gcp, region, project, hostProject, impersonateServiceAccount, account };
-}
-
-/** `account` names the project where nothing else does. */
-export type Settings = GcpOptions & { readonly account?: string | undefined };
-
-export const ID_SELECTOR = 'cluster-id';
-export const WHOLE_PROJECT = 'global';
-
-const LINK =
-  /^(?:https?:\/\/[^/]+(?:\/compute)?\/\w+|\/\/[\w.]+)?\/?(projects\/[^/]+\/(?:global|(?:regions|zones|locations)\/[^/]+)\/\w+\/[^/]+)$/;
-
-/** A link from `projects/` on. Its host and version differ with who wrote it. */
-export function pathIn(link: string): string | undefined {
-  return LINK.exec(link)?.[1];
-}
-
-/** Whether a run's region or zone takes in this location. */
-export function covers(region: string, location: string): boolean {
-  return [WHOLE_PROJECT, location, location.replace(/-[a-z]$/, '')].includes(region);
 }
 
 /** The descriptor of Google Cloud. */

@@ -1,6 +1,7 @@
 import { listAll, UnreachableError, UsageError, type Context, type ManagedClusters } from '@unmoor/core';
 import { openSession } from './api/project.js';
-import { covers, type Settings } from './descriptor.js';
+import type { Settings } from './options.js';
+import { covers } from './paths.js';
 import { listClusters } from './kinds/gke-cluster.js';
 
 /** How to reach a GKE cluster by its name. Its API server takes the same token as Google's own APIs. */

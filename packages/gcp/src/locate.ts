@@ -1,7 +1,6 @@
 import type { KubeObject, Whereabouts } from '@unmoor/core';
 import type { Place } from './api/project.js';
-import { pathIn } from './descriptor.js';
-import { projectOf } from './paths.js';
+import { pathIn, projectOf } from './paths.js';
 
 /** A Node, or a disk that the cluster made, in another project shows that the cluster is not in this one. */
 export function locate({ kind, storage, handles = [] }: KubeObject, { project }: Place): Whereabouts | undefined {

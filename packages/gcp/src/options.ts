@@ -12,3 +12,8 @@ export interface GcpOptions {
   /** Stands in for the process's environment. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
 }
+
+/** `account` names the project where nothing else does. */
+export type Settings = GcpOptions & { readonly account?: string | undefined };
+
+export const ID_SELECTOR = 'cluster-id';

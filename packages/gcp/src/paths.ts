@@ -15,3 +15,18 @@ export const regionOf = (location: string): string => location.replace(/-[a-z]$/
 
 export const inProject = (path: string, project: string): string =>
   path.replace(/^projects\/[^/]+/, `projects/${project}`);
+
+export const WHOLE_PROJECT = 'global';
+
+const LINK =
+  /^(?:https?:\/\/[^/]+(?:\/compute)?\/\w+|\/\/[\w.]+)?\/?(projects\/[^/]+\/(?:global|(?:regions|zones|locations)\/[^/]+)\/\w+\/[^/]+)$/;
+
+/** A link from `projects/` on. Its host and version differ with who wrote it. */
+export function pathIn(link: string): string | undefined {
+  return LINK.exec(link)?.[1];
+}
+
+/** Whether a run's region or zone takes in this location. */
+export function covers(region: string, location: string): boolean {
+  return [WHOLE_PROJECT, location, regionOf(location)].includes(region);
+}

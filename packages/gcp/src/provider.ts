@@ -5,7 +5,7 @@ import { balancers, ingressParts, pinned } from './controllers/balancers.js';
 import { gateways } from './controllers/gateways.js';
 import { routes } from './controllers/routes.js';
 import { filestore, PD_DRIVER, persistentDisks } from './controllers/storage.js';
-import { ID_SELECTOR, pathIn, type Settings } from './descriptor.js';
+import { ID_SELECTOR, type Settings } from './options.js';
 import { clusterIdentity } from './identity/whose.js';
 import { computeKind } from './kinds/compute.js';
 import { filestoreInstances } from './kinds/filestore.js';
@@ -13,7 +13,7 @@ import { gkeClusters } from './kinds/gke-cluster.js';
 import { recordSchema } from './kinds/record.js';
 import { COMPUTE_KINDS } from './kinds/table.js';
 import { locate } from './locate.js';
-import { collectionOf, projectOf } from './paths.js';
+import { collectionOf, pathIn, projectOf } from './paths.js';
 import { PRICE_BASIS } from './prices.js';
 
 const FINALIZERS = [

@@ -5,6 +5,7 @@ import { connectProvider, networkIdOf } from './connect.js';
 import { loginsFor } from './login.js';
 import { checkOptions } from './option-checks.js';
 import type { ApplyOptions, CloudOptions, PruneOptions, SweepOptions } from './options.js';
+import { announceAge } from './plan-age.js';
 import { narrowPrune, narrowRequest } from './plan-request.js';
 import { inRegions } from './prune.js';
 import { inEnvironment } from './run.js';
@@ -39,6 +40,7 @@ export async function apply(plan: Report, options: ApplyOptions = {}): Promise<R
         ? network
         : await withContext((context) => networkIdOf(network, environment.provider, context));
     if (id !== request.network) throw new core.UsageError('the plan was not made with this network; make a new plan');
+    announceAge(saved, environment);
     return core.apply({ ...saved, request }, environment);
   });
 }
@@ -60,9 +62,10 @@ async function applyPrune(saved: core.PruneReport, options: ApplyOptions & Prune
   const { provider } = cloudOf(scope, options);
   const settings = { ...options, provider, account, region: regions[0], regions, timeoutMs: request.timeoutMs };
   const login = await firstThatWorks(loginsFor(saved.login, options), settings);
-  return inRegions('apply', request, { ...settings, ...login }, (sources, environment) =>
-    core.applyPrune(sources, { ...saved, prune: request }, environment),
-  );
+  return inRegions('apply', request, { ...settings, ...login }, (sources, environment) => {
+    announceAge(saved, environment);
+    return core.applyPrune(sources, { ...saved, prune: request }, environment);
+  });
 }
 
 /** The plan's profile may be missing on the machine that applies it. If no login works, the first says why. */

@@ -20,6 +20,12 @@ export { external, readQuery, type ExternalAnswer } from './terraform/external.j
 export { hook } from './terraform/hook.js';
 export { readFailedIds, why } from './why.js';
 
+// A report as a string.
+export { renderHtml } from './render/html/page.js';
+export { renderMarkdown } from './render/markdown.js';
+export type { RenderOptions } from './render/outline.js';
+export { renderText, type TextOptions } from './render/terminal.js';
+
 export { CloudError, correlate, UnmoorError, UnreachableError, UsageError } from '@unmoor/core';
 export type { Attribution, CorrelationInput, Failure } from '@unmoor/core';
 
@@ -37,6 +43,7 @@ export type {
   Scope,
 } from '@unmoor/core';
 export type { Clock, Consent, Controls, Mutation, Phase, RunEvent, Veto, Wait } from '@unmoor/core';
+export type { ResourceToDelete } from '@unmoor/core';
 
 // For kinds, controllers and providers of your own.
 export type { Context, Controller, DeleteContext, Evidence, Kind, Provider, Resource } from '@unmoor/core';

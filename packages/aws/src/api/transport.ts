@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { Agent, type AgentOptions, type RequestOptions } from 'node:https';
 import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { messageOf, proxyFor, UsageError } from '@unmoor/core';
+import { MAX_CREDENTIAL_BYTES, proxyFor, readBytes } from '@unmoor/core';
 import { HttpsProxyAgent } from 'hpagent';
 import type { Environment, Profile } from '../login/profiles.js';
 
@@ -21,11 +21,7 @@ export async function openTransport(profile: Profile, env: Environment): Promise
 }
 
 function readBundle(path: string): Promise<Buffer> {
-  return readFile(path).catch((cause: unknown) => {
-    throw new UsageError(`cannot read the CA bundle: ${messageOf(cause)}; check AWS_CA_BUNDLE and ca_bundle`, {
-      cause,
-    });
-  });
+  return readBytes(createReadStream(path), 'the CA bundle of AWS_CA_BUNDLE or ca_bundle', MAX_CREDENTIAL_BYTES);
 }
 
 type Connected = (error: Error | null, socket: Duplex) => void;

@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { reachable, UsageError } from '@unmoor/core';
+import { createReadStream } from 'node:fs';
+import { MAX_CREDENTIAL_BYTES, reachable, readBytes, UsageError } from '@unmoor/core';
 import { readAsCli } from './cli-reading.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -16,6 +16,11 @@ export interface Profiles {
 
 export async function readProfiles(given: string | undefined, env: Environment): Promise<Profiles> {
   const { getHomeDir, loadSharedConfigFiles } = await import('@smithy/core/config');
+  const pathOf = (path: string): string =>
+    path.replace(/^~(?=\/)/, getHomeDir).replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? whole);
+  // These come first, since the SDK reads a file of any size.
+  const config = await readShared(pathOf(env.AWS_CONFIG_FILE ?? '~/.aws/config'));
+  const credentials = await readShared(pathOf(env.AWS_SHARED_CREDENTIALS_FILE ?? '~/.aws/credentials'));
   const { configFile, credentialsFile } = await loadSharedConfigFiles({ ignoreCache: true });
   const profiles = {
     name: given ?? [env.AWS_PROFILE, env.AWS_DEFAULT_PROFILE].find(Boolean) ?? 'default',
@@ -23,15 +28,22 @@ export async function readProfiles(given: string | undefined, env: Environment):
     configFile: withLowerCaseKeys(configFile),
     credentialsFile: withLowerCaseKeys(credentialsFile),
   };
-  const pathOf = (path: string): string =>
-    path.replace(/^~(?=\/)/, getHomeDir).replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? whole);
-  await requireSameReading(pathOf(env.AWS_CONFIG_FILE ?? '~/.aws/config'), 'configFile', profiles);
-  await requireSameReading(
-    pathOf(env.AWS_SHARED_CREDENTIALS_FILE ?? '~/.aws/credentials'),
-    'credentialsFile',
-    profiles,
-  );
+  requireSameReading(config, 'configFile', profiles);
+  requireSameReading(credentials, 'credentialsFile', profiles);
   return profiles;
+}
+
+interface SharedFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** The SDK and the AWS CLI take a file that cannot be opened for an empty one. */
+async function readShared(path: string): Promise<SharedFile> {
+  const bytes = await readBytes(createReadStream(path), path, MAX_CREDENTIAL_BYTES).catch((error: unknown) => {
+    if (error instanceof UsageError && error.cause === undefined) throw error;
+  });
+  return { path, text: bytes?.toString() ?? '' };
 }
 
 /** The settings that choose the account or the region. */
@@ -39,13 +51,11 @@ const DECISIVE =
   /^(aws_access_key_id|role_arn|source_profile|credential_\w+|web_identity_\w+|sso_\w+|login_session|region)$/;
 
 /** The SDK passes over what it cannot read, and can then log in to another account than the AWS CLI does. */
-async function requireSameReading(
-  path: string,
+function requireSameReading(
+  { path, text }: SharedFile,
   file: 'configFile' | 'credentialsFile',
   profiles: Profiles,
-): Promise<void> {
-  // Both take a file that cannot be opened for an empty one.
-  const text = await readFile(path, 'utf8').catch(() => '');
+): void {
   const byCli = readAsCli(text, path, file === 'configFile');
   for (const name of reachable([profiles.name], (it) => [settingsOf(profiles, it).source_profile ?? it])) {
     const [cli, sdk] = [byCli.get(name), profiles[file].get(name) ?? {}];

@@ -6,6 +6,7 @@ import { external } from './external.js';
 import { leftovers } from './leftovers.js';
 import { prune } from './prune.js';
 import { scan } from './scan.js';
+import { show } from './show.js';
 import { sweep } from './sweep.js';
 import { teardown } from './teardown.js';
 import { thaw } from './thaw.js';
@@ -16,6 +17,7 @@ export const COMMANDS: readonly Command[] = [
   sweep,
   teardown,
   apply,
+  show,
   destroy,
   why,
   scan,

@@ -1,9 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
 import * as library from '@unmoor/library';
+import { printable } from '@unmoor/library/render/printable';
 import { messageOf } from '@unmoor/library/text';
 import { EXIT } from '../exit.js';
 import type { Invocation } from '../program.js';
 import { WITHOUT_HOOK } from '../render/failure.js';
-import { printable } from '../render/printable.js';
 import { watchInterrupts } from './interrupt.js';
 import { toOptions } from './options.js';
 import { checkOutputFiles } from './output-files.js';
@@ -15,6 +16,8 @@ import type { Session } from './session.js';
 
 /** Runs one command, and turns whatever it throws into one line and an exit code. */
 export async function execute(program: string, invocation: Invocation): Promise<number> {
+  // On a large machine V8 lets the heap grow fourfold, so a large account's parsed pages would pass a pod's limit.
+  setFlagsFromString('--heap-growing-percent=40');
   const { command, flags } = invocation;
   const progress = new Progress(process.stderr, {
     verbose: flags.verbose,
@@ -43,7 +46,7 @@ function openSession({ command, flags, args }: Invocation, progress: Progress, p
   if (options.regions && !command.flags.includes('all-regions')) {
     throw new library.UsageError(`${command.name} works in one region; give --region once`);
   }
-  checkOutputFiles(flags, command.name === 'apply' ? args : []);
+  checkOutputFiles(flags, ['apply', 'show'].includes(command.name) ? args : []);
   const neverQuit = command.forwardsSignals;
   const signal = watchInterrupts(
     () => {

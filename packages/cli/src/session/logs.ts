@@ -8,12 +8,12 @@ const isId = (arg: string): boolean => /^\w{2,}:/.test(arg) || CLOUDS.some(({ id
 
 /** The IDs among the arguments of `why`, and those in the logs among them. */
 export async function idsIn(args: readonly string[]): Promise<string[]> {
-  const ids: string[] = [];
+  const found: string[][] = [];
   for (const arg of args) {
-    if (arg === '-') ids.push(...(await readFailedIds(process.stdin)));
-    else if (isLog(arg)) ids.push(...(await readFailedIds(createReadStream(arg))));
-    else ids.push(arg);
+    if (arg === '-') found.push(await readFailedIds(process.stdin));
+    else found.push(isLog(arg) ? await readFailedIds(createReadStream(arg)) : [arg]);
   }
+  const ids = found.flat();
   if (ids.length > 0) return ids;
   throw new UsageError(
     'the log names no network resource or certificate that failed to go; keep its errors too (2>&1), or give the ID. ' +

@@ -1,7 +1,7 @@
 import type { Phase, RunEvent, Wait } from '@unmoor/library';
+import { extraName, hasWork, scopeOf, shortId, tallyOf } from '@unmoor/library/render/outline';
+import { printable } from '@unmoor/library/render/printable';
 import { formatDuration } from '@unmoor/library/text';
-import { extraName, hasWork, scopeOf, shortId, tallyOf } from '../render/outline.js';
-import { printable } from '../render/printable.js';
 import { styleOf, type Colors } from '../render/style.js';
 import { withoutSecrets } from './secrets.js';
 import { StatusLines } from './status-lines.js';

@@ -1,6 +1,6 @@
+import { printable } from '@unmoor/library/render/printable';
 import { checkLogin, checkName, parseJson, requireApplied } from '@unmoor/library/text';
 import { EXIT } from '../exit.js';
-import { printable } from '../render/printable.js';
 import type { Session } from '../session/session.js';
 import type { Query } from './query.js';
 import { storedOptions } from './stage.js';

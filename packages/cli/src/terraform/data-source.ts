@@ -1,6 +1,6 @@
 import { flagsFor } from '@unmoor/library/option-table';
+import { printable, printableJson } from '@unmoor/library/render/printable';
 import { EXIT, exitCodeOf } from '../exit.js';
-import { printable, printableJson } from '../render/printable.js';
 import { toOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { flagsOf } from './query.js';

@@ -19,7 +19,9 @@ const MAX_READ_AGE_MS = 4000;
 const MIN_READ_AGE_MS = 1000;
 const WATCH_INTERVAL_MS = 10_000;
 /** Under a rate limit, fewer changes are let in, so that they wait for their turn before their reads and not after. */
-const IN_FLIGHT = { least: 6, most: 40, targetAgeMs: 2500 };
+const IN_FLIGHT = { least: 6, usual: 40, targetAgeMs: 2500 };
+/** Some reads list a whole kind, so a long queue may grow its batches until there are no more than these. */
+const FEWEST_BATCHES = 5;
 
 interface Reading {
   readonly startedAt: number;
@@ -31,6 +33,8 @@ interface Reading {
 interface Queue {
   readonly limit: LimitFunction;
   readonly reads: Batcher<Change, Reading>;
+  /** How many changes have joined it. */
+  asked: number;
 }
 
 /** A context whose `mutate` and `beforeSend` reject with {@link ExpiredError} unless fresh facts confirm the change. */
@@ -63,7 +67,9 @@ export class Guard {
     work: (context: GuardedContext, read: () => Promise<Reading['resources']>) => Promise<Result>,
   ): Promise<Result> {
     const context = this.#context;
-    const { limit, reads } = this.#queueFor(change);
+    const queue = this.#queueFor(change);
+    const { limit, reads } = queue;
+    queue.asked++;
     let latest: Reading | undefined;
     let longestWaitMs = 0;
     let isCloudSlow = false;
@@ -99,7 +105,8 @@ export class Guard {
         return await work({ ...context, beforeSend, mutate }, read);
       } finally {
         const step = longestWaitMs > IN_FLIGHT.targetAgeMs ? -1 : 1;
-        limit.concurrency = change.batchSize ?? clamp(limit.concurrency + step, IN_FLIGHT.least, IN_FLIGHT.most);
+        const most = Math.max(IN_FLIGHT.usual, Math.ceil(queue.asked / FEWEST_BATCHES));
+        limit.concurrency = change.batchSize ?? clamp(limit.concurrency + step, IN_FLIGHT.least, most);
       }
     });
   }
@@ -157,8 +164,9 @@ export class Guard {
     return clamp(queued * 20, 50, 2000);
   }
 
-  #queueFor({ kind, batchSize = IN_FLIGHT.most }: Change): Queue {
+  #queueFor({ kind, batchSize = IN_FLIGHT.usual }: Change): Queue {
     const queue = this.#queues.get(kind) ?? {
+      asked: 0,
       limit: pLimit(batchSize),
       reads: new Batcher((changes: readonly Change[]) => this.#read(changes), this.#context),
     };

@@ -2,6 +2,8 @@ import { UsageError } from '../errors.js';
 import { MAX_NESTING } from './json.js';
 
 const MAX_ALIASES = 1000;
+/** The parser takes some 300 bytes for each. A kubeconfig has about a hundred for each cluster. */
+const MAX_TOKENS = 500_000;
 
 /**
  * Parses a user's YAML, merge keys included. An error gives the line, never the content, which may be a secret.
@@ -17,7 +19,9 @@ export async function parseYaml(
   // YAML counts a lone CR as a line break, and the parser does not.
   const text = given.replace(/\r(?!\n)/g, '\n');
   const parser = new Parser();
+  let tokens = 0;
   for (const lexeme of new Lexer().lex(text)) {
+    if (++tokens > MAX_TOKENS) throw new UsageError(`${source} has more than the limit of ${MAX_TOKENS} YAML tokens`);
     Array.from(parser.next(lexeme));
     if (parser.stack.length > MAX_NESTING) {
       throw new UsageError(`${source} nests deeper than the limit of ${MAX_NESTING} levels`);

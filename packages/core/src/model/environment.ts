@@ -1,5 +1,6 @@
 import type { Controls } from '../create-context.js';
 import type { Cluster } from './cluster.js';
+import type { ObjectName } from './object.js';
 import type { Provider } from './provider.js';
 import type { Report } from './report.js';
 import type { Resource } from './resource.js';
@@ -7,8 +8,21 @@ import type { Resource } from './resource.js';
 /** `true` goes ahead. A function is shown the plan and asked. Absent or `false`, nothing is changed. */
 export type Consent = boolean | ((plan: Report) => boolean | Promise<boolean>);
 
+/** What a veto is asked about: the resource as it was listed, and what unmoor has found out about it. */
+export interface ResourceToDelete extends Resource {
+  /** Absent if it names no cluster, or several. */
+  readonly cluster?: string;
+  readonly region?: string;
+  /** The Kubernetes objects that it was made for, whether or not they still exist. */
+  readonly owners?: readonly ObjectName[];
+  /** It holds data, which is lost when it is deleted. */
+  readonly data?: boolean;
+  /** An estimate, in US dollars. */
+  readonly monthlyCost?: number;
+}
+
 /** The last word on each resource that would be deleted: `true`, or a reason, keeps it and what it uses. */
-export type Veto = (resource: Resource) => boolean | string | undefined | Promise<boolean | string | undefined>;
+export type Veto = (resource: ResourceToDelete) => boolean | string | undefined | Promise<boolean | string | undefined>;
 
 /** What a sweep or a teardown works with. */
 export interface Environment extends Controls {

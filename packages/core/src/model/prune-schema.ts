@@ -3,7 +3,7 @@ import { reportSchema } from './report.js';
 import { requestSchema } from './request.js';
 import { scanReportSchema } from './scan-schema.js';
 
-const pattern = z.string().refine((value) => value.trim() !== '', 'must not be empty');
+const pattern = z.string().refine((value) => value.trim() !== '', { error: 'must not be empty', abort: true });
 
 export const DEFAULT_OLDER_THAN_MS = 3_600_000;
 

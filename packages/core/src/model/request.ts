@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const text = z.string().refine((value) => value.trim() !== '', 'must not be empty');
+const text = z.string().refine((value) => value.trim() !== '', { error: 'must not be empty', abort: true });
 const duration = z
   .number()
   .nonnegative()

@@ -1,6 +1,7 @@
 import { CloudError, UnreachableError, UsageError, type Context } from '@unmoor/core';
 import { z } from 'zod';
-import { WHOLE_PROJECT, type Settings } from '../descriptor.js';
+import type { Settings } from '../options.js';
+import { WHOLE_PROJECT } from '../paths.js';
 import { findLogin, type Login } from '../login/credentials.js';
 import { endpointOf, gcloudProperty, projectInVariables } from '../login/settings.js';
 import { RestClient, type Api } from './client.js';

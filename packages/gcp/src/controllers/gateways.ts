@@ -1,5 +1,5 @@
 import { addTo, objectId, type Controller, type Evidence, type KubeObject, type Resource } from '@unmoor/core';
-import { pathIn } from '../descriptor.js';
+import { pathIn } from '../paths.js';
 import { perListing } from './per-listing.js';
 
 export const isOfGateway = ({ name = '' }: Resource): boolean => /^gkegw1-[\da-z]{4}-/.test(name);

@@ -1,9 +1,9 @@
 // Follows the IDs in a listing from resource to resource, to the clusters at which they end.
 import { addTo, firstOf, reachable, sortBy, unique, type Resource, type Surroundings } from '@unmoor/core';
-import { covers, ID_SELECTOR } from '../descriptor.js';
+import { ID_SELECTOR } from '../options.js';
 import { KIND } from '../kinds/names.js';
 import { detailsOf } from '../kinds/record.js';
-import { locationOf, regionOf } from '../paths.js';
+import { covers, locationOf, regionOf } from '../paths.js';
 import type { Key } from './keys.js';
 import { originsOf, type Origin } from './origins.js';
 

@@ -1,7 +1,7 @@
 // Which of the clusters in a listing is the one that a run is about.
 import { unique, type Resource, type Surroundings } from '@unmoor/core';
 import type { Place } from '../api/project.js';
-import { ID_SELECTOR } from '../descriptor.js';
+import { ID_SELECTOR } from '../options.js';
 import { KIND } from '../kinds/names.js';
 import { keysOf, liesOutsideRegion, type Chains, type Root } from './chains.js';
 import { keysFor, serviceKey, type Key } from './keys.js';

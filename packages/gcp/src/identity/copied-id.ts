@@ -1,6 +1,6 @@
 // An ingress-uid can be copied to a second cluster, as by a restore. The UID of kube-system cannot.
 import { unique, type Evidence, type Resource } from '@unmoor/core';
-import { ID_SELECTOR } from '../descriptor.js';
+import { ID_SELECTOR } from '../options.js';
 import { KIND } from '../kinds/names.js';
 import { keysOf, type Root } from './chains.js';
 import type { Choice, Findings } from './choice.js';

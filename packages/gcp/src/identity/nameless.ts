@@ -2,7 +2,7 @@
 import { sortBy, type Evidence, type Resource } from '@unmoor/core';
 import { isOfGateway } from '../controllers/gateways.js';
 import { fieldsOf } from '../controllers/description.js';
-import { ID_SELECTOR } from '../descriptor.js';
+import { ID_SELECTOR } from '../options.js';
 import { KIND } from '../kinds/names.js';
 import { detailsOf } from '../kinds/record.js';
 import { keysOf } from './chains.js';

@@ -2,9 +2,9 @@
 import { STAMP, unique, type Controller, type Evidence, type Resource } from '@unmoor/core';
 import type { Place } from '../api/project.js';
 import { perListing } from '../controllers/per-listing.js';
-import { covers, ID_SELECTOR } from '../descriptor.js';
+import { ID_SELECTOR } from '../options.js';
 import { detailsOf } from '../kinds/record.js';
-import { locationOf, projectOf, regionOf } from '../paths.js';
+import { covers, locationOf, projectOf, regionOf } from '../paths.js';
 import { followChains, keysOf, liesOutsideRegion, type Root } from './chains.js';
 import { chooseClusters, isGkeCluster, mayBeCutFrom, type Findings } from './choice.js';
 import { coversTwoClusters, doubtOfCopy } from './copied-id.js';

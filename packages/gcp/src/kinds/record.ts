@@ -3,9 +3,8 @@ import { unique, type Resource, type Tags, type Target } from '@unmoor/core';
 import { z } from 'zod';
 import type { Place } from '../api/project.js';
 import { readSignature, type Signature } from '../controllers/signature.js';
-import { pathIn } from '../descriptor.js';
 import { tagsFrom } from '../labels.js';
-import { collectionOf, inProject, nameOf, projectOf } from '../paths.js';
+import { collectionOf, inProject, nameOf, pathIn, projectOf } from '../paths.js';
 import { KIND, type KindName } from './names.js';
 
 const texts = z.array(z.string()).optional();

@@ -5,7 +5,7 @@ import { idOf, isDeleting, keyOfKind, type Manifest } from '../api/manifest.js';
 import { itemFor, type Findings } from '../plan/step.js';
 import type { Assessment } from './assess.js';
 import { evidenceOf, missingBackends, type Candidate } from './attribute.js';
-import { controllerFinalizers } from './cascade.js';
+import { controllerFinalizers, holdsData } from './cascade.js';
 import { asCrd, VITAL_KINDS } from './census.js';
 import { selectorOf, type Leftover, type Verdict } from './decide.js';
 import { commandFor, isAdopted, selectsNothing, type Selection } from './leftovers-options.js';
@@ -53,6 +53,7 @@ export function itemsOf(situation: Situation): { leftover: Leftover; item: Item;
     const item = itemFor(leftover.manifest, cause ? 'keep' : 'delete', reason, {
       cause,
       owners: ownerOf(leftover, selection),
+      data: holdsData(leftover.manifest, leftover.cascade),
       evidence: [...evidenceOf(leftover), ...along.map((object) => ({ type: 'cascade', detail: idOf(object) }))],
       ...commands.get(leftover),
     });

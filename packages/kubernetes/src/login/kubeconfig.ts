@@ -1,10 +1,19 @@
 // client-node's own reader refuses a repeated key and a name that two files share, lets one broken entry spoil all,
 // and quotes the file, secrets included, in its errors. So the context's entries are found here, and handed to it.
 import { createReadStream, existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { listSome, MEBIBYTE, messageOf, parseYaml, readText, unique, UsageError, validate } from '@unmoor/core';
+import {
+  listSome,
+  MAX_CREDENTIAL_BYTES,
+  MEBIBYTE,
+  parseYaml,
+  readBytes,
+  readText,
+  unique,
+  UsageError,
+  validate,
+} from '@unmoor/core';
 import { z } from 'zod';
 
 export const MAX_KUBECONFIG_BYTES = 4 * MEBIBYTE;
@@ -123,9 +132,8 @@ function lookUp<Entry extends object>(
 
 /** Reads a file that an entry names. A relative path starts from the kubeconfig, if one is given. */
 export function readNamedFile(name: string, kubeconfig = ''): Promise<Buffer> {
-  return readFile(resolve(dirname(kubeconfig), name)).catch((cause: unknown) => {
-    throw new UsageError(`cannot read a file that the kubeconfig names: ${messageOf(cause)}`, { cause });
-  });
+  const stream = createReadStream(resolve(dirname(kubeconfig), name));
+  return readBytes(stream, 'a file that the kubeconfig names', MAX_CREDENTIAL_BYTES);
 }
 
 export function unknownName(section: string, name: string, source: string, known: readonly string[]): UsageError {
