@@ -1,9 +1,9 @@
 # One Job for each account or project: each has its own login, log and exit code. Copy one for each that you have.
-# These sweep what dead clusters with the tag env=ci left. What a live cluster owns is kept.
+# These remove what the dead clusters called ci-* left. A cluster that is alive, or may be, is untouched.
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: sweep-aws-ci
+  name: prune-aws-ci
   namespace: unmoor
 spec:
   backoffLimit: 2
@@ -21,12 +21,13 @@ spec:
         - name: unmoor
           image: registry.example.com/unmoor:0.1.0
           args:
-            - sweep
+            - prune
             - --role-arn=arn:aws:iam::123456789012:role/unmoor-sweep
             - --account=123456789012
             - --region=us-east-1
-            - --tag=env=ci
-            - --max-deletions=200
+            - --match=ci-*
+            - --older-than=6h
+            - --max-deletions=500
             - --yes
           resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 512Mi } }
           securityContext:
@@ -35,7 +36,7 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: sweep-openstack-ci
+  name: prune-openstack-ci
   namespace: unmoor
 spec:
   backoffLimit: 2
@@ -52,11 +53,12 @@ spec:
         - name: unmoor
           image: registry.example.com/unmoor:0.1.0
           args:
-            - sweep
+            - prune
             - --os-cloud=ci
             - --account=0123456789abcdef0123456789abcdef
-            - --tag=env=ci
-            - --max-deletions=200
+            - --match=ci-*
+            - --older-than=6h
+            - --max-deletions=500
             - --yes
           resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 512Mi } }
           securityContext:

@@ -1,5 +1,5 @@
 # Copy to .github/workflows/. The repository variable UNMOOR_SOURCE is the Git URL of unmoor, pinned to a commit.
-name: Sweep CI accounts
+name: Prune CI accounts
 
 on:
   schedule:
@@ -10,16 +10,14 @@ permissions:
   id-token: write
 
 jobs:
-  sweep:
+  prune:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    concurrency: unmoor-${{ matrix.account }}-${{ matrix.region }}
+    concurrency: unmoor-${{ matrix.account }}
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { account: '123456789012', region: us-east-1 }
-          - { account: '210987654321', region: eu-west-1 }
+        account: ['123456789012', '210987654321']
     env:
       ACCOUNT: ${{ matrix.account }}
     steps:
@@ -35,18 +33,16 @@ jobs:
       - uses: aws-actions/configure-aws-credentials@v4
         with:
           role-to-assume: arn:aws:iam::${{ matrix.account }}:role/unmoor-sweep
-          aws-region: ${{ matrix.region }}
-      - name: Sweep what dead CI clusters left
+          aws-region: us-east-1
+      # Fails if something should have gone and did not. What is kept on purpose, such as a volume, does not fail it.
+      - name: Prune the dead CI clusters
         run: |
-          unmoor sweep --provider aws --account "$ACCOUNT" --tag env=ci --max-deletions 200 --yes \
-            --log audit.jsonl --html sweep.html --markdown >> "$GITHUB_STEP_SUMMARY"
-      - name: Fail if a dead cluster still leaks
-        run: |
-          unmoor scan --provider aws --account "$ACCOUNT" --check --html scan.html --markdown >> "$GITHUB_STEP_SUMMARY"
+          unmoor prune --provider aws --account "$ACCOUNT" --all-regions --match 'ci-*' --older-than 6h \
+            --max-deletions 500 --yes --log audit.jsonl --html prune.html --markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with:
-          name: unmoor-${{ matrix.account }}-${{ matrix.region }}
+          name: unmoor-${{ matrix.account }}
           path: |
             audit.jsonl
-            *.html
+            prune.html

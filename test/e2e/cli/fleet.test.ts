@@ -8,6 +8,7 @@ import { faultsAgainst } from '../../support/schemas.js';
 
 const example = (name) => join(ROOT, 'examples', name);
 const manifestsIn = (name) => parseAllDocuments(readFileSync(example(name), 'utf8')).map((document) => document.toJS());
+const REGIONS = '--region us-east-1 --region eu-west-1';
 const argsOf = ({ spec }) => spec.template.spec.containers[0].args;
 
 describeLab(['aws', 'kube'], 'in a fleet', (lab) => {
@@ -71,33 +72,64 @@ describeLab(['aws', 'kube'], 'in a fleet', (lab) => {
     expect(denied.stdout).toMatch(/^ {2}fail .*ec2:DescribeVolumes/m);
   });
 
-  const leakInCi = (tags) => cloud.leakInterface({ ...site, cluster: 'ci-1' }).then((id) => tagged(id, tags));
-  async function tagged(id, tags) {
-    await site.aws.ec2.createTags({
-      Resources: [id],
-      Tags: Object.entries(tags).map(([Key, Value]) => ({ Key, Value })),
-    });
-    return id;
+  /** Two dead CI clusters of a day's age, and three that must stay. Gives what is to go. */
+  async function fillAccount() {
+    const as = (cluster: string) => ({ ...site, cluster });
+    const due = [await cloud.leakInterface(as('ci-1')), await cloud.leakInterface(as('ci-2'))];
+    await Promise.all(['ci-live', 'ci-starting', 'cinema'].map((name) => cloud.leakInterface(as(name))));
+    await cloud.createInstance(as('ci-live'));
+    await cloud.leakClassicBalancer(as('ci-starting'), 'default/web');
+    return due.sort();
   }
 
-  test('the Jobs sweep by tag', async () => {
-    const [leak] = [await leakInCi({ env: 'ci' }), await leakInCi({ env: 'ci-2' })];
+  test('the Jobs prune', async () => {
+    const due = await fillAccount();
     const [aws, openStack] = manifestsIn('fleet/jobs.yaml');
     const { result, lost } = await losses(() => lab.unmoor(argsOf(aws)));
-    expect({ exitCode: result.exitCode, lost }).toEqual({ exitCode: 0, lost: [leak] });
+    expect({ exitCode: result.exitCode, lost }, result.all).toEqual({ exitCode: 0, lost: due });
     // This lab has no OpenStack, so the flags are good if the login is what is missing.
     expect((await lab.unmoor(argsOf(openStack))).stderr).toContain('clouds.yaml');
   });
 
-  test("the workflow's steps sweep, summarise, and fail on what is left", async () => {
-    const [leak, other] = [await leakInCi({ env: 'ci' }), await leakInCi({ env: 'ci-2' })];
-    const { steps } = parse(readFileSync(example('fleet/workflows/unmoor.yml'), 'utf8')).jobs.sweep;
+  /** Runs a script as it is written, but for the regions: the lab takes a minute to list them all. */
+  const shell = (script: string, env = {}) =>
+    losses(() => lab.run('bash', ['-ec', script.replaceAll('--all-regions', REGIONS)], { env }));
+
+  test('the workflow is red while something should go, and green once all is done', async () => {
+    const due = await fillAccount();
+    const { steps } = parse(readFileSync(example('fleet/workflows/unmoor.yml'), 'utf8')).jobs.prune;
     const script = steps.flatMap(({ run }) => (run?.startsWith('unmoor') ? run : [])).join('');
     const env = { ACCOUNT: cloud.ACCOUNT_ID, GITHUB_STEP_SUMMARY: lab.path('summary.md') };
-    const { result, lost } = await losses(() => lab.run('bash', ['-ec', script], { env }));
-    expect({ exitCode: result.exitCode, lost }).toEqual({ exitCode: 4, lost: [leak] });
-    expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toMatch(
-      new RegExp(`deleted.*${leak}[^]*## unmoor: Scan[^]*${other}`),
-    );
+    await lab.configure({ deny: ['DeleteNetworkInterface'] });
+    expect(await shell(script, env)).toMatchObject({ result: { exitCode: 1 }, lost: [] });
+    await lab.configure({ deny: [] });
+    expect(await shell(script, env)).toMatchObject({ result: { exitCode: 0 }, lost: due });
+    expect(await shell(script, env)).toMatchObject({ result: { exitCode: 0 }, lost: [] });
+    expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toContain(due[0]);
+    const entry = JSON.parse(readFileSync(lab.path('audit.jsonl'), 'utf8').trim().split('\n').at(-1));
+    expect(entry).toMatchObject({ command: 'prune', stage: 'after', scope: { region: 'us-east-1' } });
+  });
+
+  test("the manual's three commands", async () => {
+    const due = await fillAccount();
+    const [, script] = /```sh\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/fleets.md'), 'utf8'));
+    expect(await shell(script)).toMatchObject({ result: { exitCode: 0 }, lost: due });
+  });
+
+  test('a saved prune spares the state and data, and --check is then green', async () => {
+    const dead = { ...site, cluster: 'ci-1' };
+    const [stack, managed] = [
+      await cloud.leakStack(dead, 'service.k8s.aws', 'default/web'),
+      await cloud.leakInterface(dead),
+    ];
+    await cloud.leakVolume(dead, 'default/db');
+    const instances = [{ attributes: { id: managed } }];
+    lab.write('state.json', { version: 4, resources: [{ mode: 'managed', type: 'aws_network_interface', instances }] });
+    const prune = `unmoor prune --provider aws --all-regions --match 'ci-*' --older-than 0 --state state.json`;
+    expect(await shell(`${prune} --check --out plan.json`)).toMatchObject({ result: { exitCode: 4 }, lost: [] });
+    expect(faultsAgainst('prune', JSON.parse(readFileSync(lab.path('plan.json'), 'utf8')))).toEqual([]);
+    const { result, lost } = await shell(`unmoor apply plan.json --yes && ${prune} --check`);
+    expect(result.exitCode, result.all).toBe(0);
+    expect(lost.filter((id) => !id.startsWith('eni-') || id === managed)).toEqual(stack.ids.sort());
   });
 });

@@ -42,6 +42,20 @@ describeLab(['gcp'], 'a sweep of Google Cloud', (lab) => {
     expectOutcome(await sweep('--data', 'force', '--yes'), 0, [disk]);
   });
 
+  test('prune takes the dead clusters whose name matches, and no live one', async () => {
+    const live = await scene.createCluster(cloud.siteOf('ci-live'));
+    await create(cloud.externalService(live, 'default/web'));
+    const dead = ['ci-1', 'ci-2'].map((name) => cloud.siteOf(name));
+    const ours = await create(
+      ...dead.flatMap((it) => [cloud.externalService(it, 'default/web'), cloud.ingress(it, 'default/shop')]),
+    );
+    const prune = (...flags) => scene.run(['prune', '--match', 'ci-*', '--yes', '--json', ...flags]);
+    expectUntouched(await prune(), 0);
+    const run = await prune('--older-than', '0');
+    expectOutcome(run, 0, ours);
+    expect(scene.beyondRole('sweep', run.calls)).toEqual([]);
+  });
+
   test('lists what no chain reaches by its ID, and takes it with the printed line', async () => {
     const { site } = scene;
     const ours = await create(cloud.ingress(site, 'default/shop').slice(1));

@@ -47,6 +47,17 @@ export function sharedProjectTests(lab: Lab) {
     expect(await cloud.tryToDestroy(wl2.site)).toEqual({ routerInterface: 'deleted', subnet: 'deleted' });
   });
 
+  test('prune takes the dead ones among clusters of one name, and no live one', async () => {
+    const project = await cloud.createProject(lab);
+    const clusters = await Promise.all(['wl1', 'wl2', 'wl3'].map((name) => cloud.createWorkloadCluster(project, name)));
+    const [, ...due] = await Promise.all(
+      clusters.map(({ site, server }) => cloud.leakService(site, 'default/web', [server])),
+    );
+    await Promise.all(clusters.slice(1).map(({ site, server }) => cloud.deleteServer(site, server)));
+    const { exitCode, lost, all } = await unmoor(lab, project, ['prune', '--match=kube*', '--older-than=0', '--yes']);
+    expect({ exitCode, lost }, all).toEqual({ exitCode: 0, lost: due.flatMap(({ ids }) => ids).sort() });
+  });
+
   test("a teardown takes one cluster's ingress beside its neighbour's, and its credential once its network is gone", async () => {
     const project = await cloud.createProject(lab);
     const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => cloud.createWorkloadCluster(project, name)));

@@ -66,7 +66,7 @@ export function clamp(value: number, least: number, most: number): number {
 
 /** Short at first, so that a quick deletion is seen at once. Longer later, so that a long wait costs few calls. */
 export function pollInterval(waitedMs: number): number {
-  return clamp(waitedMs / 4, 400, waitedMs < 60_000 ? 1000 : 2000);
+  return clamp(waitedMs / 4, 400, waitedMs < 90_000 ? 750 : 2000);
 }
 
 /** For a refused deletion or a whole listing, which cost more than a poll. */
