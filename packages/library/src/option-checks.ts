@@ -21,6 +21,7 @@ export function checkOptions<Given extends AnyOptions>(name: FunctionName, given
   const entries = known.map((key) => [key, valueOf(given, key)] as const);
   const options: AnyOptions = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   checkTypes(options);
+  checkNamed(options);
   // An iterator can be read only once, and a destroy has many runs.
   const copy = { ...options, ...(options.managedIds && { managedIds: [...options.managedIds] }) };
   if (copy.managedIds && [...copy.managedIds].some((id: unknown) => typeof id !== 'string')) {
@@ -50,6 +51,18 @@ function checkTypes(options: AnyOptions): void {
   if (typeof (options.dryRun ?? false) !== 'boolean') throw new UsageError('dryRun must be true or false');
   if (!['boolean', 'function'].includes(typeof (options.consent ?? false))) {
     throw new UsageError('consent must be true, false or a function');
+  }
+}
+
+/** The keys of `named` are spelt as flags are, unlike every other option. */
+function checkNamed({ named, cloud, provider }: AnyOptions): void {
+  if (cloud ?? typeof provider === 'object') return;
+  for (const [key, values] of Object.entries(named ?? {})) {
+    const meant = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const isEmpty = Array.isArray(values) && values.length === 0;
+    if (meant !== key && !isEmpty && ALL_FLAGS.get(meant)?.selector) {
+      throw new UsageError(`named has no key ${key}; write named: { '${meant}': […] }`);
+    }
   }
 }
 
