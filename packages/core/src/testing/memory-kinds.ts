@@ -12,6 +12,35 @@ export interface MemoryKind extends Omit<
   readonly watched?: boolean;
 }
 
+/** What a real kind reads or changes in its cloud. Its other methods are pure. */
+const CALLS: readonly (keyof Kind)[] = [
+  'list',
+  'listSignsOfLife',
+  'inspect',
+  'readNeeds',
+  'refresh',
+  'delete',
+  'checkDelete',
+  'stamp',
+  'detach',
+];
+
+export function isRealKind(kind: MemoryKind | Kind): kind is Kind {
+  return 'list' in kind;
+}
+
+/** All that a real kind states, and none of its calls. */
+export function withoutCalls(kind: Kind): MemoryKind {
+  const facts = Object.entries(kind).filter(([key]) => !CALLS.some((call) => call === key));
+  return {
+    ...Object.fromEntries(facts),
+    name: kind.name,
+    label: kind.label,
+    permanent: kind.delete === undefined,
+    watched: kind.listSignsOfLife !== undefined,
+  };
+}
+
 const BALANCED = ['Service', 'Ingress', 'Gateway'];
 
 export const MEMORY_KINDS: readonly MemoryKind[] = [

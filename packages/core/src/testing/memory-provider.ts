@@ -3,7 +3,7 @@ import { CloudError } from '../errors.js';
 import type { Controller } from '../model/evidence.js';
 import type { DeleteContext, Kind, Provider } from '../model/provider.js';
 import type { Resource } from '../model/resource.js';
-import { MEMORY_CONTROLLER, MEMORY_KINDS, type MemoryKind } from './memory-kinds.js';
+import { isRealKind, MEMORY_CONTROLLER, MEMORY_KINDS, withoutCalls, type MemoryKind } from './memory-kinds.js';
 
 /** One call to the in-memory cloud. `watch` is a poll for signs of life. */
 export interface MemoryCall {
@@ -14,8 +14,15 @@ export interface MemoryCall {
 
 export interface MemoryProviderOptions {
   readonly resources?: readonly Resource[];
+  /**
+   * A real cloud to imitate: its kinds, controllers, selectors and finalizers. None of its calls is made, so it needs no
+   * login. `resources` must then have that cloud's shapes.
+   */
+  readonly like?: Partial<Provider> & Pick<Provider, 'kinds' | 'controllers'>;
+  /** Default: the account `test` and the region `local`. */
+  readonly scope?: Partial<Provider['scope']>;
   /** Default: network, subnet, machine, load-balancer, interface, security-group, address, volume and credential. */
-  readonly kinds?: readonly MemoryKind[];
+  readonly kinds?: readonly (MemoryKind | Kind)[];
   /** Default: one that reads the tags `cluster`, `made-by` and `owner`. */
   readonly controllers?: readonly Controller[];
   /** How long a part outlives its whole. Default: not at all. */
@@ -32,9 +39,12 @@ export interface MemoryProviderOptions {
 
 /** A cloud in memory, for tests. Like a real one, it refuses to delete what is in use or protected. */
 export class MemoryProvider implements Provider {
-  readonly scope: Provider['scope'] = { provider: 'memory', account: 'test', region: 'local' };
-  readonly defaultClusterNames: readonly string[] = ['kubernetes'];
-  readonly storageDrivers: readonly string[] = ['memory'];
+  readonly scope: Provider['scope'];
+  readonly defaultClusterNames: readonly string[];
+  readonly storageDrivers: readonly string[];
+  readonly selectors?: readonly string[];
+  readonly idSelector?: string;
+  readonly bareTags?: boolean;
   readonly kinds: readonly Kind[];
   readonly controllers: readonly Controller[];
   /** Every call so far. */
@@ -47,8 +57,15 @@ export class MemoryProvider implements Provider {
   constructor(options: MemoryProviderOptions = {}) {
     this.#options = options;
     this.#clock = options.clock ?? systemClock;
-    this.kinds = (options.kinds ?? MEMORY_KINDS).map((kind) => this.#serve(kind));
-    this.controllers = options.controllers ?? [MEMORY_CONTROLLER];
+    const { like, kinds = like?.kinds ?? MEMORY_KINDS } = options;
+    this.scope = { provider: like?.scope?.provider ?? 'memory', account: 'test', region: 'local', ...options.scope };
+    this.kinds = kinds.map((kind) => (isRealKind(kind) ? this.#imitate(kind) : this.#serve(kind)));
+    this.controllers = options.controllers ?? like?.controllers ?? [MEMORY_CONTROLLER];
+    this.defaultClusterNames = like?.defaultClusterNames ?? ['kubernetes'];
+    this.storageDrivers = like?.storageDrivers ?? ['memory'];
+    this.selectors = like?.selectors;
+    this.idSelector = like?.idSelector;
+    this.bareTags = like?.bareTags;
     for (const resource of options.resources ?? []) this.put(resource);
   }
 
@@ -72,9 +89,9 @@ export class MemoryProvider implements Provider {
     }
   }
 
-  /** Every finalizer that starts with `cloud/` is this cloud's. */
+  /** Every finalizer that starts with `cloud/` is this cloud's, unless it imitates another. */
   ownsFinalizer(finalizer: string): boolean {
-    return finalizer.startsWith('cloud/');
+    return this.#options.like?.ownsFinalizer?.(finalizer) ?? finalizer.startsWith('cloud/');
   }
 
   hasNetwork(id: string): Promise<boolean> {
@@ -90,6 +107,11 @@ export class MemoryProvider implements Provider {
   }
 
   readonly locate: NonNullable<Provider['locate']> = (object, around) => this.#options.locate?.(object, around);
+
+  #imitate(real: Kind): Kind {
+    const served = this.#serve(withoutCalls(real));
+    return real.stamp ? served : { ...served, stamp: undefined };
+  }
 
   #serve({ permanent, watched, ...kind }: MemoryKind): Kind {
     const call = async (action: MemoryCall['action'], id?: string): Promise<Resource[]> => {
