@@ -9,6 +9,8 @@ export interface Program {
   readonly name: string;
   readonly summary: string;
   readonly commands: readonly Command[];
+  /** Programs that run as one of its commands: `unmoor hook drain`. */
+  readonly groups?: readonly Program[];
 }
 
 export interface Invocation {
@@ -17,27 +19,37 @@ export interface Invocation {
   readonly args: readonly string[];
 }
 
+type Start = (call: Invocation) => Promise<void>;
+
 const EXIT_CODES =
   'Exit codes: 0 planned or clean, 1 incomplete, 2 bad usage, 3 refused by a safety check, 4 --check found work.';
 
 /** Builds the parser. It throws a `CommanderError` instead of exiting, and has printed the reason by then. */
-export function createParser(program: Program, version: string, start: (call: Invocation) => Promise<void>): Parser {
-  const root = new Parser(program.name).description(program.summary).version(version).enablePositionalOptions();
-  root.exitOverride().addHelpText('after', `\nRun \`${program.name} COMMAND --help\` for its flags and examples.`);
-  reportErrors(root, program.name, program.name);
+export function createParser(program: Program, version: string, start: Start): Parser {
+  const root = new Parser(program.name).version(version).enablePositionalOptions().exitOverride();
+  addCommands(root, program, [program.name], start);
+  return root;
+}
+
+/** `path` has the words that lead to `parent`, from the name of the executable on. */
+function addCommands(parent: Parser, program: Program, path: readonly string[], start: Start): void {
+  parent.description(program.summary);
+  parent.addHelpText('after', `\nRun \`${path.join(' ')} COMMAND --help\` for its flags and examples.`);
+  reportErrors(parent, path);
   for (const command of program.commands) {
-    const parser = root.command(command.name).summary(command.summary);
+    const parser = parent.command(command.name).summary(command.summary);
     parser.description([capitalised(command.summary), command.description].filter(Boolean).join('.\n\n'));
     if (command.argument) parser.argument(command.argument.syntax, command.argument.help);
     const options = addFlags(parser, command.flags);
-    reportErrors(parser, program.name, `${program.name} ${command.name}`);
+    reportErrors(parser, [...path, command.name]);
     parser.addHelpText('after', `\nExamples:\n${examplesOf(command)}\n\n${EXIT_CODES}`).action(async () => {
       const given = options.map((option) => [option.name(), parser.getOptionValue(option.attributeName())] as const);
       const flags = Object.fromEntries(given.filter(([, value]) => value !== undefined)) as FlagValues;
       await start({ command, flags, args: parser.args });
     });
   }
-  return root;
+  for (const group of program.groups ?? [])
+    addCommands(parent.command(group.name), group, [...path, group.name], start);
 }
 
 function addFlags(parser: Parser, names: readonly string[]): Option[] {
@@ -63,14 +75,15 @@ function take(flag: Flag, value: string, previous: string | string[] | undefined
   return value;
 }
 
-function reportErrors(parser: Parser, program: string, usage: string): void {
+function reportErrors(parser: Parser, path: readonly string[]): void {
+  const [program = ''] = path;
   parser.configureOutput({
     outputError(text, write) {
       const cause = text
         .trim()
         .replace(/^error: /, '')
         .replace(/\.$/, '');
-      write(`${program}: ${printable(cause)}; see \`${usage} --help\`\n`);
+      write(`${program}: ${printable(cause)}; see \`${path.join(' ')} --help\`\n`);
     },
   });
 }

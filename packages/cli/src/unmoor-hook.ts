@@ -1,8 +1,4 @@
-import { HOOK_COMMANDS } from './commands/index.js';
 import { main } from './main.js';
+import { UNMOOR_HOOK } from './programs.js';
 
-await main({
-  name: 'unmoor-hook',
-  summary: "The two stages that unmoor's Terraform module runs during a destroy. They act only under one.",
-  commands: HOOK_COMMANDS,
-});
+await main(UNMOOR_HOOK);

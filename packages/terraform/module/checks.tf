@@ -14,7 +14,7 @@ locals {
 
 # Where the stack does not show the name, the cloud is asked for it.
 data "external" "name" {
-  program    = ["unmoor-hook", "check"]
+  program    = ["unmoor", "hook", "check"]
   query      = { name = jsonencode(local.is_named_in_cluster ? null : local.sweep_flags) }
   depends_on = [data.external.hook]
 }

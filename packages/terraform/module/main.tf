@@ -60,15 +60,16 @@ locals {
   gke_location = try(one(distinct([for each in local.gke_clusters : each.location if each.project == local.account && each.name == var.cluster_name])), null)
 }
 
-# Fails every plan on a machine without unmoor-hook, so that nobody finds out in the middle of a destroy.
+# Fails every plan on a machine without unmoor, so that nobody finds out in the middle of a destroy.
+# Terraform's error quotes the line of `program`, so its comment is the message.
 data "external" "hook" {
-  program = ["unmoor-hook", "check"]
+  program = ["unmoor", "hook", "check"] # Install unmoor 0.2.0 or later on this machine: put the one file "unmoor" on the PATH.
   query   = { version = "3" }
 }
 
 # Tries the hook's login, and fails the plan of a destroy whose applied settings would take more than these.
 data "external" "settings" {
-  program    = ["unmoor-hook", "check"]
+  program    = ["unmoor", "hook", "check"]
   query      = { drain = jsonencode(local.drain_flags), sweep = jsonencode(local.sweep_flags) }
   depends_on = [data.external.hook]
 }
@@ -77,10 +78,10 @@ resource "terraform_data" "sweep" {
   input      = { flags = local.sweep_flags }
   depends_on = [var.network]
 
-  # With an interpreter no shell is involved: this runs `unmoor-hook sweep`.
+  # With an interpreter no shell is involved: this runs `unmoor hook sweep`.
   provisioner "local-exec" {
     when        = destroy
-    interpreter = ["unmoor-hook"]
+    interpreter = ["unmoor", "hook"]
     command     = "sweep"
     environment = { UNMOOR_FLAGS = jsonencode(self.input.flags) }
   }
@@ -107,7 +108,7 @@ resource "terraform_data" "drain" {
 
   provisioner "local-exec" {
     when        = destroy
-    interpreter = ["unmoor-hook"]
+    interpreter = ["unmoor", "hook"]
     command     = "drain"
     environment = { UNMOOR_FLAGS = jsonencode(self.input.flags) }
   }
