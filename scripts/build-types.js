@@ -4,8 +4,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig, CompilerState } from '@microsoft/api-extractor';
 import ts from 'typescript';
+import { ENTRIES } from './entries.js';
 
-const ENTRIES = ['index', 'aws', 'gcp', 'kubernetes', 'openstack'];
 const work = resolve('dist/.types');
 const declarationOf = (entry) => `${work}/library/src/${entry}.d.ts`;
 
@@ -72,6 +72,14 @@ function configOf(entry) {
   });
 }
 
+/** Writes the rolled-up file for each way of resolving modules. It names its own `lib`, since a project's may be older. */
+function finishDeclarations(entry) {
+  const declarations = `/// <reference lib="es2022" />\n${readFileSync(`dist/${entry}.d.ts`, 'utf8')}`;
+  for (const extension of ['d.ts', 'd.cts']) writeFileSync(`dist/${entry}.${extension}`, declarations);
+  // zod's CommonJS types need `esModuleInterop`, which `moduleResolution: node` does not imply. Its other types do not.
+  writeFileSync(`dist/${entry}.node10.d.ts`, declarations.replace("from 'zod';", "from 'zod/index.js';"));
+}
+
 try {
   mkdirSync('dist/api', { recursive: true });
   emitDeclarations();
@@ -82,6 +90,7 @@ try {
     const messageCallback = (message) => (message.handled = message.logLevel !== 'error');
     if (!Extractor.invoke(config, { compilerState, localBuild: true, messageCallback }).succeeded) process.exitCode = 1;
   }
+  for (const entry of ENTRIES) finishDeclarations(entry);
 } finally {
   rmSync(work, { recursive: true, force: true });
 }

@@ -1,56 +1,50 @@
 // Bundles the workspaces into dist/. Each adapter becomes a chunk that is loaded only when it is used.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { writeFileSync } from 'node:fs';
+import { bundle, bundleInChunks, COMMONJS, PACKAGE } from './bundle.js';
+import { bundleCommand } from './bundle-command.js';
+import { ENTRIES } from './entries.js';
 import { noticesFor } from './notices.js';
-import { TRIMMING } from './trim.js';
+import { kubeConfigOnly } from './trim.js';
 
-const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const DEPENDENCIES = Object.keys(PACKAGE.dependencies);
+/** The library's dependencies that have no CommonJS build. */
+const ESM_ONLY = ['@exodus/bytes', '@kubernetes/client-node', 'got', 'p-limit', 'p-map', 'shlex'];
 
-async function bundle(outdir, options) {
-  const { metafile } = await build({
-    outdir,
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    logLevel: 'warning',
-    metafile: true,
-    ...options,
+const sourceOf = (entry) => `./packages/library/src/${entry === 'index' ? 'published' : entry}.ts`;
+
+/** It shares its dependencies with the program that uses it. */
+async function buildLibrary() {
+  const entryPoints = Object.fromEntries(ENTRIES.map((entry) => [entry, sourceOf(entry)]));
+  await bundleInChunks({ outdir: 'dist', entryPoints, external: DEPENDENCIES });
+}
+
+/**
+ * For loaders that cannot `require` an ES module, such as Jest's; Node itself takes the build above. All entry points are
+ * in one file, so that they share their error classes.
+ */
+async function buildCommonJsLibrary() {
+  const getters = ENTRIES.map((entry) => `get ${entry}() { return require('${sourceOf(entry)}'); }`);
+  const metafile = await bundle({
+    ...COMMONJS,
+    stdin: { contents: `module.exports = { ${getters.join(', ')} };`, resolveDir: '.' },
+    outfile: 'dist/commonjs/library.cjs',
+    external: DEPENDENCIES.filter((name) => !ESM_ONLY.includes(name)),
+    plugins: [kubeConfigOnly],
+    define: { 'import.meta.url': '__filename' },
   });
-  const chunks = readdirSync(`${outdir}/chunks`).map((name) => `${outdir}/chunks/${name}`);
-  for (const stale of chunks.filter((path) => !(path in metafile.outputs))) rmSync(stale);
-  return metafile;
+  writeFileSync('dist/commonjs/NOTICES', noticesFor(metafile));
+  for (const entry of ENTRIES) {
+    writeFileSync(`dist/${entry}.cjs`, `module.exports = require('./commonjs/library.cjs').${entry};\n`);
+  }
 }
 
-// The library shares its dependencies with the program that uses it.
-await bundle('dist', {
-  entryPoints: {
-    index: 'packages/library/src/index.ts',
-    aws: 'packages/library/src/aws.ts',
-    gcp: 'packages/library/src/gcp.ts',
-    kubernetes: 'packages/library/src/kubernetes.ts',
-    openstack: 'packages/library/src/openstack.ts',
-  },
-  external: Object.keys(dependencies),
-});
-
-// The command has them built in. Terraform starts it on every plan, and loading them whole takes most of a second.
-const command = await bundle('dist/command', {
-  entryPoints: ['packages/cli/src/unmoor.ts', 'packages/cli/src/unmoor-hook.ts'],
-  external: ['google-auth-library', 'socks-proxy-agent', 'yaml'],
-  mainFields: ['module', 'main'],
-  plugins: TRIMMING,
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  define: { VERSION: JSON.stringify(version) },
-});
-
-// A CommonJS package that is imported on demand would lose its named exports, and fail only when it is needed.
-for (const { entryPoint } of Object.values(command.outputs)) {
-  if (command.inputs[entryPoint]?.format === 'cjs') throw new Error(`${entryPoint} is CommonJS: make it external.`);
+async function buildCommand() {
+  const metafile = await bundleCommand({
+    entryPoints: ['packages/cli/src/unmoor.ts', 'packages/cli/src/unmoor-hook.ts'],
+    outdir: 'dist/command',
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  });
+  writeFileSync('dist/command/NOTICES', noticesFor(metafile));
 }
-writeFileSync('dist/command/NOTICES', noticesFor(command));
+
+await Promise.all([buildLibrary(), buildCommonJsLibrary(), buildCommand()]);

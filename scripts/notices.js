@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** The licence of every package that has code in a bundle. */
@@ -16,5 +16,13 @@ export function noticesFor({ outputs }) {
     const headings = notices.filter((notice) => notice.text === text).map(({ heading }) => heading);
     return `${headings.join('\n')}\n\n${text}\n`;
   });
-  return ['The command has code of these packages in it.\n', ...sections].join(`\n${'='.repeat(80)}\n\n`);
+  return ['This build has code of these packages in it.\n', ...sections].join(`\n${'='.repeat(80)}\n\n`);
+}
+
+/** The licence of the running Node, which includes those of V8, OpenSSL and its other parts. */
+export function nodeLicence() {
+  const places = ['LICENSE', 'share/doc/nodejs/LICENSE'].map((path) => join(process.execPath, '../..', path));
+  const found = places.find((path) => existsSync(path));
+  if (!found) throw new Error(`The binary must come with Node's licence, which is not at ${places.join(' or ')}.`);
+  return readFileSync(found, 'utf8');
 }

@@ -28,7 +28,7 @@ async function readServices(path) {
   return (await import(`data:text/javascript,${encodeURIComponent(code)}`)).SERVICES;
 }
 
-const rewriting = (name, filter, loader, rewrite) => ({
+export const rewriting = (name, filter, loader, rewrite) => ({
   name,
   setup: (build) => build.onLoad({ filter }, ({ path }) => ({ contents: rewrite(readFileSync(path, 'utf8')), loader })),
 });
@@ -44,7 +44,7 @@ const zodByName = rewriting('zod-by-name', /\.ts$/, 'ts', (source) =>
 );
 
 /** Of client-node only `KubeConfig` is used, which would bring the generated clients of every API with it. */
-const kubeConfigOnly = {
+export const kubeConfigOnly = {
   name: 'kubeconfig-only',
   setup(build) {
     build.onLoad({ filter: /client-node[\\/]dist[\\/]index\.js$/ }, () => ({

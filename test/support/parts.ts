@@ -11,6 +11,9 @@ export const TOOLS =
 /** The current long-term release of Node, for tests of the packed product. */
 export const NODE_LTS = `${TOOLS}-node/bin/node`;
 
+/** What `npm run build:binary` writes. */
+export const BINARY = join(ROOT, 'release/unmoor');
+
 /** The official tools, whose logins unmoor's are compared with. */
 export const AWS_CLI = `${TOOLS}-aws/bin/aws`;
 export const KUBECTL = `${TOOLS}/bin/kubectl`;
@@ -35,6 +38,9 @@ const IS_INSTALLED = {
   'openstack-cli': () => existsSync(OPENSTACK_CLI),
   helm: () => existsSync(HELM),
   'node-lts': () => existsSync(NODE_LTS),
+  // A binary can be made only from a Node that has its libraries built in.
+  'static-node': () => !process.config.variables.node_shared,
+  zsh: () => findProgram('zsh') !== undefined,
   chromium: () => findProgram('chromium') !== undefined,
   tmux: () => findProgram('tmux') !== undefined,
 };

@@ -1,8 +1,19 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { execa, type Options } from 'execa';
-import { ROOT, TOOLS } from './parts.js';
+import { BINARY, ROOT, TOOLS } from './parts.js';
+
+const NODE_PROGRAMS = ['node', 'nodejs', 'npm', 'npx', 'corepack'];
 
 /** A temporary directory, and programs run in it that see nothing of the developer's credentials or settings. */
 export class Sandbox {
@@ -20,9 +31,26 @@ export class Sandbox {
     TURBO_TELEMETRY_DISABLED: '1',
   };
 
-  constructor() {
+  readonly #usesBinary: boolean;
+
+  /** With `binary`, unmoor is the single executable, and there is no Node on the PATH. */
+  constructor({ binary = process.env.UNMOOR_TEST_BINARY === 'all' } = {}) {
+    this.#usesBinary = binary;
     for (const name of ['home', 'bin']) mkdirSync(this.path(name));
-    for (const name of ['unmoor', 'unmoor-hook']) symlinkSync(binary(name), this.path('bin', name));
+    for (const name of ['unmoor', 'unmoor-hook']) symlinkSync(binary ? BINARY : script(name), this.path('bin', name));
+    if (binary) this.env.PATH = [this.path('bin'), ...this.#pathWithoutNode()].join(delimiter);
+  }
+
+  /** Node often lies beside the system's own programs, so such a directory is replaced by links to the others. */
+  #pathWithoutNode() {
+    const directories = (process.env.PATH ?? '').split(delimiter).filter((directory) => existsSync(directory));
+    return [...new Set(directories.map((directory) => realpathSync(directory)))].map((directory) => {
+      if (!existsSync(join(directory, 'node'))) return directory;
+      const links = mkdtempSync(this.path('path-'));
+      const names = readdirSync(directory).filter((name) => !NODE_PROGRAMS.includes(name));
+      for (const name of names) symlinkSync(join(directory, name), join(links, name));
+      return links;
+    });
   }
 
   path(...names: string[]) {
@@ -51,11 +79,16 @@ export class Sandbox {
   }
 
   unmoor(args: string[], options?: Options) {
-    return this.run(process.execPath, [binary('unmoor'), ...args], options);
+    return this.#start('unmoor', args, options);
   }
 
   unmoorHook(args: string[], options?: Options) {
-    return this.run(process.execPath, [binary('unmoor-hook'), ...args], options);
+    return this.#start('unmoor-hook', args, options);
+  }
+
+  #start(name: string, args: string[], options?: Options) {
+    if (this.#usesBinary) return this.run(this.path('bin', name), args, options);
+    return this.run(process.execPath, [script(name), ...args], options);
   }
 
   /** Runs unmoor with `--json`, and adds what it printed as `report`. */
@@ -70,4 +103,4 @@ export class Sandbox {
   }
 }
 
-const binary = (name: string) => join(ROOT, 'packages/cli/bin', `${name}.js`);
+const script = (name: string) => join(ROOT, 'packages/cli/bin', `${name}.js`);

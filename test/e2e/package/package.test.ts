@@ -1,5 +1,5 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
@@ -66,17 +66,29 @@ describeLab(['aws', 'node-lts'], 'the package', (lab) => {
     }
   });
 
-  test('holds the binaries, the types, the schemas, the Terraform module and the manual, and no sources', () => {
+  test('holds the commands, the types, the schemas, the Terraform module and the manual, and no sources', () => {
     const wanted = ['dist/index.d.ts', 'schema/report.schema.json', 'packages/terraform/module/main.tf', 'LICENSE'];
     wanted.push('docs/symptoms.md', 'examples/iam/sweep.json');
     expect(files).toEqual(expect.arrayContaining(wanted));
-    expect(files.filter((path) => /\/src\/|\.test\.|^test\/|^dist\/api/.test(path))).toEqual([]);
+    expect(files.filter((path) => /\/src\/|^packages.*\.test\.|^test\/|^dist\/api|^release/.test(path))).toEqual([]);
+  });
+
+  test('has every file that its manual links to', () => {
+    const broken = files
+      .filter((path) => /^(docs\/.*|README|CONTRIBUTING)\.md$/.test(path))
+      .flatMap((page) =>
+        [...readFileSync(join(source, page), 'utf8').matchAll(/\]\((?!\w+:)([^)#]+)/g)]
+          .map(([, link]) => posix.join(dirname(page), link).replace(/\/$/, ''))
+          .filter((target) => !files.some((path) => path === target || path.startsWith(`${target}/`)))
+          .map((target) => `${page}: ${target}`),
+      );
+    expect(broken).toEqual([]);
   });
 
   test('passes publint and are-the-types-wrong', async () => {
     const results = await Promise.all([
       lab.run(tool('publint'), ['run', '--strict', tarball]),
-      lab.run(tool('attw'), [tarball, '--profile', 'esm-only', '--no-definitely-typed']),
+      lab.run(tool('attw'), [tarball, '--no-definitely-typed']),
     ]);
     expect(results.filter(({ failed }) => failed).map(({ all }) => all)).toEqual([]);
   });
@@ -96,7 +108,7 @@ describeLab(['aws', 'node-lts'], 'the package', (lab) => {
     let cwd;
     beforeAll(async () => {
       cwd = await install('from-tarball', tarball);
-      for (const name of ['custom-kind', 'vitest-teardown', 'correlate']) {
+      for (const name of ['custom-kind', 'vitest-teardown', 'correlate', 'commonjs']) {
         cpSync(join(ROOT, 'examples', name), join(cwd, name), { recursive: true });
       }
       mkdirSync(join(cwd, 'vitest-teardown/node_modules'));
@@ -110,12 +122,67 @@ describeLab(['aws', 'node-lts'], 'the package', (lab) => {
       await expectSweep(() => lab.run(NODE_LTS, ['node_modules/.bin/unmoor-hook', ...SWEEP], { cwd, env }));
     });
 
+    test('writes the module, and reads the stack', async () => {
+      lab.write('stack/main.tf', 'resource "aws_eks_cluster" "this" { name = "prod" }');
+      const { stdout } = await lab.run('node_modules/.bin/unmoor', ['init', lab.path('stack')], { cwd });
+      expect(stdout).toContain('cluster_name = "prod"');
+      expect(readdirSync(lab.path('stack/modules/unmoor'))).toContain('main.tf');
+    });
+
+    describe('in a CommonJS project', () => {
+      // Without skipLibCheck, which only hides errors. `cdk init` sets it; `pulumi new` does not.
+      const PULUMI = { target: 'es2020', module: 'commonjs', moduleResolution: 'node' };
+      const CDK = { target: 'es2022', module: 'nodenext', lib: ['es2022'], declaration: true };
+      const ENTRIES = ['unmoor', 'unmoor/aws', 'unmoor/gcp', 'unmoor/kubernetes', 'unmoor/openstack'];
+      let project;
+
+      beforeAll(async () => {
+        project = join(cwd, 'commonjs');
+        // The TypeScript of those projects. This project's own no longer has `moduleResolution: node`.
+        await npm(['install', 'typescript@5'], cwd);
+        lab.write('from-tarball/commonjs/package.json', {});
+        const imports = ENTRIES.map((entry, index) => `export * as entry${index} from '${entry}';`);
+        lab.write('from-tarball/commonjs/entries.ts', imports.join('\n'));
+      });
+
+      async function compile(name, options) {
+        const compilerOptions = { ...options, strict: true, outDir: name, types: ['node'] };
+        const config = lab.write(`from-tarball/commonjs/${name}.json`, { compilerOptions, include: ['*.ts'] });
+        const result = await lab.run(join(cwd, 'node_modules/.bin/tsc'), ['--project', config]);
+        expect(result).toMatchObject({ exitCode: 0, all: '' });
+      }
+
+      test("compiles as Pulumi's do, and sweeps; also where `require` cannot load an ES module, as in Jest", async () => {
+        await compile('pulumi', PULUMI);
+        for (const flags of [[], ['--no-experimental-require-module']]) {
+          const node = (...args) => lab.run(process.execPath, [...flags, ...args], { cwd: project });
+          const job = `require('./pulumi/entries.js'); require('./pulumi/job.js').sweepCluster('ci-1', '${cloud.ACCOUNT_ID}')`;
+          await expectSweep(() => node('-e', job));
+          expect(await node('pulumi/job.spec.js')).toMatchObject({
+            exitCode: 0,
+            stdout: expect.stringMatching(/pass 1/),
+          });
+        }
+      });
+
+      test("compiles as the CDK's do", () => compile('cdk', CDK));
+
+      test('gets the same library by `require` and by `import`, and its errors name options', async () => {
+        const program = `import('unmoor').then(({ UsageError }) => require('unmoor').sweep({ aliases: ['old'] })
+          .catch((error) => console.log(error instanceof UsageError, error.message)))`;
+        const { stdout } = await lab.run(process.execPath, ['-e', program], { cwd: project });
+        expect(stdout).toBe('true `aliases` needs `cluster`');
+      });
+    });
+
     test('has types that the examples pass, and that catch a mistake', async () => {
       lab.write(
         'from-tarball/mistakes.ts',
         `import { sweep, why } from 'unmoor';
          // @ts-expect-error
          await sweep({ data: 'all' });
+         // @ts-expect-error
+         await sweep({ kubeconfig: {} });
          const holder = (await why(['id'])).holders?.[0]?.heldBy[0]?.heldBy[0];
          export const id: string | undefined = holder?.id;
          // @ts-expect-error
@@ -127,7 +194,7 @@ describeLab(['aws', 'node-lts'], 'the package', (lab) => {
         'vitest-teardown/global-setup.ts',
         'correlate/correlate.ts',
       ];
-      const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
+      const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
       expect(await lab.run(tool('tsc'), [...flags, ...sources], { cwd })).toMatchObject({ exitCode: 0, all: '' });
     });
 
