@@ -54,7 +54,7 @@ function boundary([name, allowed]) {
 }
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/coverage', '.stryker-tmp']),
+  globalIgnores(['**/dist', '**/coverage', 'release', '.stryker-tmp']),
   js.configs.recommended,
   tseslint.configs.strictTypeChecked,
   tseslint.configs.stylisticTypeChecked,

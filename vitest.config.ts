@@ -1,4 +1,5 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
+import { BINARY_FILES, NEED_NODE } from './test/support/binary.mjs';
 import { LONG_FILES, RUNS_LONG_TESTS } from './test/support/long.mjs';
 import { SlowFirst } from './test/support/sequencer.mjs';
 
@@ -15,10 +16,13 @@ const usual = [
     exclude: [
       ...defaultExclude,
       UPSTREAM_FILES,
+      ...BINARY_FILES,
+      ...NEED_NODE,
       ...(RUNS_LONG_TESTS ? [] : LONG_FILES),
       ...(process.env.UNMOOR_CHARTS ? [] : ['**/real-charts.test.ts']),
     ],
   },
+  { ...WITH_LAB, name: 'binary', include: BINARY_FILES, env: { UNMOOR_TEST_BINARY: 'all' } },
 ];
 const upstream = [{ ...WITH_LAB, name: 'upstream', include: [UPSTREAM_FILES], fileParallelism: false }];
 

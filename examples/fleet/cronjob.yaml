@@ -18,7 +18,7 @@ spec:
           securityContext: { runAsNonRoot: true, runAsUser: 1000, seccompProfile: { type: RuntimeDefault } }
           containers:
             - name: unmoor
-              image: registry.example.com/unmoor:0.1.0
+              image: registry.example.com/unmoor:0.2.0
               args:
                 - sweep
                 - --provider=aws

@@ -19,7 +19,7 @@ spec:
       securityContext: { runAsNonRoot: true, runAsUser: 1000, seccompProfile: { type: RuntimeDefault } }
       containers:
         - name: unmoor
-          image: registry.example.com/unmoor:0.1.0
+          image: registry.example.com/unmoor:0.2.0
           args:
             - prune
             - --role-arn=arn:aws:iam::123456789012:role/unmoor-sweep
@@ -51,7 +51,7 @@ spec:
       securityContext: { runAsNonRoot: true, runAsUser: 1000, seccompProfile: { type: RuntimeDefault } }
       containers:
         - name: unmoor
-          image: registry.example.com/unmoor:0.1.0
+          image: registry.example.com/unmoor:0.2.0
           args:
             - prune
             - --os-cloud=ci

@@ -1,7 +1,7 @@
 const RULE = '!'.repeat(100);
 const REMEDIES = [
   'aws, kube, terraform, node-lts: on Linux, put micromamba on the PATH and run npm test again.',
-  'openstack: on Debian 12, run test/lab/openstack-lab install. chromium, tmux: install them.',
+  'openstack: on Debian 12, run test/lab/openstack-lab install. chromium, tmux, zsh: install them.',
 ];
 
 const outermost = (task) =>

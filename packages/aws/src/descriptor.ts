@@ -87,6 +87,12 @@ export const awsCloud: Cloud<Options> = {
     clusterTypes: ['aws_eks_cluster'],
     networkTypes: ['aws_vpc'],
     networkPartTypes: ['aws_subnet', 'aws_security_group', 'aws_internet_gateway', 'aws_acm_certificate'],
+    modules: {
+      cluster: /(^|\/)terraform-aws-modules\/eks\/aws$/,
+      network: /(^|\/)terraform-aws-modules\/vpc\/aws$/,
+    },
+    networkOutput: 'vpc_arn',
+    scopeVariables: ['account', 'region'],
     scopeOf({ arn, region: given }) {
       const [, , , region = given, account] = typeof arn === 'string' ? arn.split(':') : [];
       return { region, account };

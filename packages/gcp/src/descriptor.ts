@@ -64,6 +64,11 @@ export const gcpCloud: Cloud<Options> = {
     clusterTypes: ['google_container_cluster'],
     networkTypes: ['google_compute_network'],
     networkPartTypes: ['google_compute_subnetwork'],
+    modules: {
+      cluster: /(^|\/)terraform-google-modules\/kubernetes-engine\/google(\/\/modules\/[\w-]+-cluster)?$/,
+      network: /(^|\/)terraform-google-modules\/network\/google$/,
+    },
+    networkOutput: 'network_id',
     scopeOf: ({ project: account, location: region }) => ({ account, region }),
     covers,
     otherIds: (type, { self_link: link }) => (type.startsWith('google_') ? [link] : []),

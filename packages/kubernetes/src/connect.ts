@@ -10,11 +10,21 @@ import { loginWithContext } from './login/context.js';
 import { readContext } from './login/kubeconfig.js';
 import type { Login } from './login/login.js';
 
+/**
+ * A `KubeConfig` of `@kubernetes/client-node`. Only a part of it is named, so that a program compiles without that
+ * package's types, which CommonJS cannot import.
+ */
+export interface LoadedKubeConfig {
+  getContexts(): readonly { readonly name: string }[];
+  setCurrentContext(context: string): void;
+  applyToHTTPSOptions(options: never): Promise<void>;
+}
+
 /** Which cluster to reach: a context, or `access`. The current context is never used. */
 export interface KubernetesOptions {
   readonly context?: string;
   /** A path, or a loaded `KubeConfig`. Default: the files of `$KUBECONFIG`, then `~/.kube/config`. */
-  readonly kubeconfig?: string | KubeConfig;
+  readonly kubeconfig?: string | LoadedKubeConfig;
   readonly access?: ClusterAccess;
   /** Where manifests are saved before an object is changed. Default: `$XDG_STATE_HOME/unmoor/manifests`. */
   readonly backupDir?: string;
@@ -41,6 +51,12 @@ function flagsOf({ context, kubeconfig }: KubernetesOptions): string[] | undefin
 async function login({ context, kubeconfig, access }: KubernetesOptions): Promise<Login> {
   if (access) return loginWithAccess(access);
   if (!context) throw new UsageError('name the cluster with --context NAME: the current context is never used');
-  if (typeof kubeconfig === 'object') return loginWithKubeConfig(kubeconfig, context);
-  return loginWithContext(await readContext(context, kubeconfig));
+  if (typeof kubeconfig !== 'object') return loginWithContext(await readContext(context, kubeconfig));
+  if (!isKubeConfig(kubeconfig)) throw new UsageError('kubeconfig must be a path, or a KubeConfig of client-node');
+  return loginWithKubeConfig(kubeconfig, context);
+}
+
+/** Not by `instanceof`: the caller may have another copy of client-node. */
+function isKubeConfig(given: LoadedKubeConfig | null): given is KubeConfig {
+  return typeof given?.applyToHTTPSOptions === 'function';
 }

@@ -20,7 +20,7 @@ export async function apply(plan: Report, options: ApplyOptions = {}): Promise<R
   const saved = core.validate(core.reportSchema, plan, 'the plan');
   if (!saved.request || !saved.scope) {
     throw new core.UsageError(
-      `a report of ${saved.command} is not a plan; save one with sweep, teardown or prune, and --out`,
+      `a report of ${saved.command} is not a plan; save one of a sweep, a teardown or a prune with --out`,
     );
   }
   const request = narrowRequest(saved.request, options, { live: saved.context !== undefined });

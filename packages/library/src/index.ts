@@ -18,6 +18,7 @@ export { scan } from './scan.js';
 export { destroy, type DestroyResult } from './terraform/destroy.js';
 export { external, readQuery, type ExternalAnswer } from './terraform/external.js';
 export { hook } from './terraform/hook.js';
+export { init, type InitResult } from './terraform/init.js';
 export { readFailedIds, why } from './why.js';
 
 // A report as a string.

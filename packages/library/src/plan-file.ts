@@ -31,7 +31,7 @@ export async function readPlan(from: string | AsyncIterable<Uint8Array>): Promis
   }
   const data = parseJson(text, source, PLAN_LIMITS);
   if (typeof data !== 'object' || data === null || !('outcome' in data && 'version' in data)) {
-    throw new UsageError(`${source} is not one of unmoor's; save one with \`unmoor sweep --out FILE\``);
+    throw new UsageError(`${source} is not one of unmoor's; save one of a sweep or a teardown with --out FILE`);
   }
   if (typeof data.version === 'number' && data.version > reportSchema.shape.version.value) {
     throw new UsageError(`${source} has version ${data.version}, which is newer than this unmoor; upgrade it`);

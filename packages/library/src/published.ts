@@ -13,6 +13,7 @@ export const hook = namingOptions(library.hook);
 export const init = namingOptions(library.init);
 export const leftovers = namingOptions(library.leftovers);
 export const plan = namingOptions(library.plan);
+export const prune = namingOptions(library.prune);
 export const readFailedIds = namingOptions(library.readFailedIds);
 export const readPlan = namingOptions(library.readPlan);
 export const readQuery = namingOptions(library.readQuery);

@@ -78,6 +78,7 @@ export const openStackCloud: Cloud<Options> = {
     clusterTypes: ['openstack_containerinfra_cluster_v1'],
     networkTypes: ['openstack_networking_network_v2'],
     networkPartTypes: ['subnet', 'router', 'router_interface', 'secgroup'].map((it) => `openstack_networking_${it}_v2`),
+    scopeVariables: ['account'],
     scopeOf: ({ region, project_id: account }) => ({ region, account }),
     // The `id` of a record set is ZONE/ID.
     otherIds: (type, { id }) =>

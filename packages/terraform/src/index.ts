@@ -14,6 +14,8 @@ export { placeOfState, readOtherStates } from './hook/other-states.js';
 export { pullState } from './hook/pull-state.js';
 export { findTerraformRun, type TerraformRun } from './hook/terraform-run.js';
 export { movedBlockFor, unappliedLimits } from './hook/unapplied.js';
+export { installModule, type ModuleChange } from './init/install-module.js';
+export { suggestBlock, type Suggestion } from './init/suggest-block.js';
 export { readQuery, type Query } from './query.js';
 export { hooksIn, type Settings } from './state/hooks.js';
 export { managedIds } from './state/managed-ids.js';

@@ -39,7 +39,7 @@ async function startCluster(sandbox) {
 }
 
 /** Gives as its token what it was told of the cluster. */
-const PLUGIN = `#!/usr/bin/env node
+const PLUGIN = `#!${process.execPath}
 const { apiVersion, spec: { cluster = {}, interactive } } = JSON.parse(process.env.KUBERNETES_EXEC_INFO ?? '{"spec":{}}');
 const told = [process.env.WHO, interactive, cluster.config?.shoot, cluster['proxy-url'] && 'proxy', cluster['certificate-authority-data'] && 'ca'];
 const status = process.argv[2] ? JSON.parse(process.argv[2]) : { token: told.filter((each) => each !== undefined).join('+') };

@@ -193,7 +193,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the Terraform module', (lab) => {
     const bare = lab.path('bare');
     await lab.run('sh', ['-c', 'mkdir "$0" && ln -s "$(command -v terraform)" "$0"', bare]);
 
-    expect(prose(await plan({}, { PATH: bare }))).toMatch(/Error: External Program Lookup Failed.*unmoor-hook/);
+    expect(prose(await plan({}, { PATH: bare }))).toMatch(/Error: External Program Lookup Failed.*Install unmoor/);
     const bad = prose(
       await plan({ cloud: 'azure', cluster_name: ' ', cluster: ['prod'], grace: '5', role_arn: 'admin' }),
     );

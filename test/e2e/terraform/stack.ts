@@ -25,7 +25,7 @@ function plugin(name: string) {
 }
 
 /** Offers the lab's providers under their real addresses, to Terraform and to OpenTofu. */
-function offerProviders(lab: Lab) {
+export function offerProviders(lab: Lab) {
   for (const host of ['registry.terraform.io', 'registry.opentofu.org']) {
     for (const [name, owner] of Object.entries(SOURCES)) {
       const { path, directory } = plugin(name);

@@ -1,8 +1,10 @@
 import type { Command } from '../command.js';
 import { apply } from './apply.js';
+import { completion } from './completion.js';
 import { destroy } from './destroy.js';
 import { doctor } from './doctor.js';
 import { external } from './external.js';
+import { init } from './init.js';
 import { leftovers } from './leftovers.js';
 import { prune } from './prune.js';
 import { scan } from './scan.js';
@@ -27,6 +29,8 @@ export const COMMANDS: readonly Command[] = [
   thaw,
   doctor,
   external,
+  init,
+  completion(() => COMMANDS),
 ];
 
 export { HOOK_COMMANDS } from './hook.js';

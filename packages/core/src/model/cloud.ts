@@ -108,6 +108,12 @@ export interface CloudTerraform {
   readonly otherIds?: (type: string, attributes: TerraformAttributes) => readonly unknown[];
   /** By type, the attribute that has the ID for `why` to explain in place of the resource's own. */
   readonly explainedBy?: Readonly<Record<string, string>>;
+  /** For `init`: match the sources of well-known modules that make a cluster, and a network. */
+  readonly modules?: { readonly cluster: RegExp; readonly network: RegExp };
+  /** The output of a network's module that tells unmoor's module where the network is. The resource then tells it too. */
+  readonly networkOutput?: string;
+  /** The variables that unmoor's module needs, besides `network_id`, if the network does not tell it. */
+  readonly scopeVariables?: readonly string[];
 }
 
 /** The cloud's Kubernetes service, whose clusters can be reached by name, with no kubeconfig. */
