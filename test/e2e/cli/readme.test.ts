@@ -18,9 +18,8 @@ const linesIn = (page) =>
 const withoutIds = (text) => text.replaceAll(/[0-9a-f]{17,}/g, 'ID').trim();
 
 test("the README's npm commands are the ones that the package, demo and CI tests run", () => {
-  const { name, version } = JSON.parse(read('package.json'));
   expect(linesIn('README.md').filter((line) => line.startsWith('npm'))).toEqual([
-    `npm ci && npm pack && npm install --global ./${name}-${version}.tgz`,
+    'npm ci && npm run build:binary',
     'npm run demo',
     'npm test',
   ]);
@@ -57,7 +56,7 @@ describeLab(['aws', 'kube'], 'the commands that a new user reads first', (lab) =
   test("the README's first output is what the command prints", async () => {
     await endCluster();
     scene.site = await cloud.createNetwork(scene.site.aws, 'ml');
-    await leak();
+    await cloud.leakClassicBalancer(scene.site, 'shop/web');
     await cloud.leakVolume(scene.site, 'shop/db');
     const [, line, shown] = /^\$ (.*)\n([^]*)/.exec(blocksIn('README.md', 'console')[0]);
     expect(withoutIds((await type(line)).result.stdout)).toBe(withoutIds(shown));
