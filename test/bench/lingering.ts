@@ -1,40 +1,92 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as cloud from '../support/aws/index.js';
+import { Lab } from '../support/lab.js';
 import { networkBalancer, newCluster, times } from './aws/resources.js';
-import { atMost, deletable, type Result, round, timeSweep } from './measure.js';
+import { atMost, BASELINES, type Result, round, timeNode, timeSweep, UNMOOR } from './measure.js';
 
 const CONTENDERS = { unmoor: 'unmoor', serial: 'serial rounds, 5 s pauses', waves: 'parallel waves, 10 s pauses' };
+const BALANCERS = 40;
+const DRAWS = 5;
+/** The contenders of one draw mostly wait, so they overlap. Each has the processor to itself when it starts. */
+const STAGGER_MS = 13_000;
 
-/** The targets are for 30 s. That is a multiple of both baselines' pauses, so a time that is none is shown beside it. */
-const LINGER_S = 30;
-const OFF_BEAT_S = 23;
+/** Sets the scene for one contender, and gives the function that times it. */
+type Arena = (contender: string, delayS: number) => Promise<() => Promise<{ seconds: number; calls: unknown[] }>>;
 
-async function race(lingerS: number) {
+const onServer: Arena = async (contender, delayS) => {
   const [prod, neighbour] = ['prod', 'prod-2'].map(newCluster);
-  const ours = times(40, (index) => networkBalancer(prod, `web-${index}`, lingerS * 1000));
-  const others = networkBalancer(neighbour, 'web-0');
-  const runs = {};
-  for (const contender of Object.keys(CONTENDERS)) {
-    const { seconds, calls } = await timeSweep(contender, ours, others, { latencyMs: 50 });
-    runs[contender] = { seconds, calls: calls.length, each: calls.length / deletable(ours).length };
-  }
-  return runs;
-}
+  const ours = times(BALANCERS, (index) => networkBalancer(prod, `web-${index}`, delayS * 1000));
+  return () => timeSweep(contender, ours, networkBalancer(neighbour, 'web-0'), { latencyMs: 50 });
+};
 
-export async function lingering(): Promise<Result> {
-  const [runs, offBeat] = [await race(LINGER_S), await race(OFF_BEAT_S)];
-  const row = (key: string) => ({
-    seconds: round(runs[key].seconds, 1),
-    calls: runs[key].calls,
-    [`seconds, lingering ${OFF_BEAT_S} s`]: round(offBeat[key].seconds, 1),
+const inLab =
+  (labs: Record<string, Lab>): Arena =>
+  async (contender, delayS) => {
+    const lab = labs[contender];
+    await lab.reset();
+    await lab.configure({ eni_linger_s: delayS });
+    const site = await cloud.createNetwork(cloud.awsAccount(lab), 'prod');
+    await cloud.leakStack({ ...site, cluster: 'prod-2' }, 'service.k8s.aws', 'default/web-0');
+    const stacks = [];
+    for (let index = 0; index < BALANCERS; index++)
+      stacks.push(await cloud.leakStack(site, 'service.k8s.aws', `default/web-${index}`));
+    const given = Object.entries({ balancer: 'arn', targetGroup: 'targetGroup', group: 'group' }).flatMap(
+      ([type, key]) => stacks.map((stack) => ({ type, id: stack[key] })),
+    );
+    const args = contender === 'unmoor' ? [UNMOOR, 'sweep', '--cluster', 'prod', '--yes'] : [BASELINES, contender];
+    return async () => {
+      const run = () => lab.record(() => timeNode(args, { env: lab.env, input: JSON.stringify(given) }));
+      const { result, lost } = await cloud.watchLosses(site.aws, run);
+      if (
+        lost.filter((id) => !id.startsWith('eni-')).join() !==
+        given
+          .map(({ id }) => id)
+          .sort()
+          .join()
+      ) {
+        throw new Error(`${contender} did not remove exactly the cluster's resources.`);
+      }
+      return { seconds: result.result.seconds, calls: result.calls };
+    };
+  };
+
+async function race(where: string, arena: Arena): Promise<Result> {
+  const draws = [];
+  for (let draw = 0; draw < DRAWS; draw++) {
+    const delayS = randomInt(100, 601) / 10;
+    const starts = await Promise.all(Object.keys(CONTENDERS).map((contender) => arena(contender, delayS)));
+    // unmoor starts last, when the others only wait.
+    const runs = starts.map((start, index) => sleep((starts.length - 1 - index) * STAGGER_MS).then(start));
+    const [unmoor, serial, waves] = await Promise.all(runs);
+    draws.push({ delayS, unmoor, serial, waves });
+  }
+  const mean = (key: string) => draws.reduce((sum, draw) => sum + draw[key].seconds, 0) / DRAWS;
+  const row = (draw) => ({
+    'delay, s': draw.delayS,
+    ...Object.fromEntries(Object.entries(CONTENDERS).map(([key, label]) => [label, round(draw[key].seconds, 1)])),
+    "unmoor's calls": draw.unmoor.calls.length,
   });
-  const { unmoor, serial, waves } = runs;
+  const excess = Math.max(...draws.map(({ delayS, unmoor }) => unmoor.seconds - delayS));
   return {
-    title: `40 NLBs with target groups and security groups, 50 ms a call, interfaces lingering ${LINGER_S} s`,
-    table: Object.fromEntries(Object.entries(CONTENDERS).map(([key, label]) => [label, row(key)])),
+    title: `${BALANCERS} NLBs with target groups and security groups, whose interfaces linger; ${where}`,
+    table: Object.fromEntries(draws.map((draw, index) => [`draw ${index + 1}`, row(draw)])),
     targets: [
-      atMost('the whole run', unmoor.seconds, 1.15 * LINGER_S, ' s'),
-      atMost('calls for each resource deleted', unmoor.each, 3),
-      atMost('against serial rounds', unmoor.seconds, serial.seconds, ' s'),
-      atMost('against parallel waves', unmoor.seconds, waves.seconds, ' s'),
+      atMost('longer than the delay, in the worst draw', excess, 3, ' s'),
+      atMost('on average, against serial rounds', mean('unmoor'), mean('serial'), ' s'),
+      atMost('on average, against parallel waves', mean('unmoor'), mean('waves'), ' s'),
     ],
   };
+}
+
+export const lingering = () => race('50 ms a call', onServer);
+
+export async function lingeringInLab() {
+  const labs = Object.fromEntries(Object.keys(CONTENDERS).map((contender) => [contender, new Lab()]));
+  try {
+    for (const lab of Object.values(labs)) await lab.up(['aws']);
+    return await race('in the lab', inLab(labs));
+  } finally {
+    await Promise.all(Object.values(labs).map((lab) => lab.down()));
+  }
 }

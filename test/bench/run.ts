@@ -7,7 +7,7 @@ import { chain } from './chain.js';
 import { dns } from './dns.js';
 import { gcpChain, gcpPlanning } from './gcp.js';
 import { inputSizes } from './input-sizes.js';
-import { lingering } from './lingering.js';
+import { lingering, lingeringInLab } from './lingering.js';
 import { type Result, round } from './measure.js';
 import { openstack } from './openstack.js';
 import { planning } from './planning.js';
@@ -38,6 +38,7 @@ const BENCHMARKS = {
   inputs: show(inputSizes),
   state,
   lingering: show(lingering),
+  'lingering-lab': show(lingeringInLab),
   chain: show(chain),
   'rate-limits': show(rateLimits),
   openstack: show(openstack),
@@ -47,7 +48,21 @@ const BENCHMARKS = {
 
 /** Within a stage, the lanes run side by side. Only benchmarks that mostly wait share one. */
 const STAGES = [
-  [['start-up', 'planning', 'prune', 'dns', 'teardown', 'inputs', 'state', 'openstack', 'gcp-chain', 'gcp-planning']],
+  [
+    [
+      'start-up',
+      'planning',
+      'prune',
+      'dns',
+      'teardown',
+      'inputs',
+      'state',
+      'openstack',
+      'gcp-chain',
+      'gcp-planning',
+      'lingering-lab',
+    ],
+  ],
   [['lingering', 'chain'], ['rate-limits']],
 ];
 

@@ -56,6 +56,14 @@ describeLab(['gcp'], 'a sweep of Google Cloud', (lab) => {
     expect(scene.beyondRole('sweep', run.calls)).toEqual([]);
   });
 
+  test("prune knows a live cluster's predecessor by their name, for --match and for --except", async () => {
+    await create(cloud.externalService(await scene.createCluster(cloud.siteOf('ci-1')), 'default/web'));
+    const old = await create(cloud.externalService(cloud.siteOf('ci-1'), 'default/old'));
+    const prune = (...flags) => scene.run(['prune', '--older-than', '0', '--yes', '--json', ...flags]);
+    expectUntouched(await prune('--match', '*ci*', '--except', 'ci-1'), 0);
+    expectOutcome(await prune('--match', 'ci-*'), 0, old);
+  });
+
   test('lists what no chain reaches by its ID, and takes it with the printed line', async () => {
     const { site } = scene;
     const ours = await create(cloud.ingress(site, 'default/shop').slice(1));

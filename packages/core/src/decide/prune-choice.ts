@@ -1,5 +1,7 @@
 // Which clusters a prune sweeps.
 import picomatch from 'picomatch';
+import { unique } from '../collections.js';
+import type { Correlation } from '../correlate/correlate.js';
 import { evidenceOf, liesOutside, type Finding } from '../correlate/finding.js';
 import type { SeenCluster } from '../explain/census.js';
 import type { PruneReport, PruneRequest } from '../model/prune-schema.js';
@@ -23,14 +25,20 @@ export interface Exception {
   readonly undecided?: boolean;
 }
 
+/** A cluster that shares its name goes by an ID. The user's patterns are tried on both. */
+export function namesFor(name: string, { membersOf }: Correlation): string[] {
+  const members = membersOf([name]).filter(({ clusters }) => clusters.length === 1);
+  return unique([name, ...members.flatMap((finding) => evidenceOf(finding, 'namesake')?.name ?? [])]);
+}
+
 /** Gives the user's reason to leave a cluster alone, if there is one. Case is ignored, since that spares more. */
-export function wishesIn({ except, keep }: PruneRequest): (name: string) => Exception | undefined {
+export function wishesIn({ except, keep }: PruneRequest): (names: readonly string[]) => Exception | undefined {
   const exceptions = except.map((pattern) => [pattern, nameMatcher([pattern], { ignoreCase: true })] as const);
   const keeps = keepMatcher(keep);
-  return (name) => {
-    const [pattern] = exceptions.find(([, matches]) => matches(name)) ?? [];
+  return (names) => {
+    const [pattern] = exceptions.find(([, matches]) => names.some(matches)) ?? [];
     if (pattern !== undefined) return { reason: `${flagWith('except', pattern)} names it` };
-    return keeps.anyOf([name]) ? { reason: '--keep names it' } : undefined;
+    return keeps.anyOf(names) ? { reason: '--keep names it' } : undefined;
   };
 }
 
@@ -55,7 +63,7 @@ export function exceptionsTo(regions: readonly Census[], request: PruneRequest, 
   );
   return (cluster, { account }) => {
     const { name, network } = cluster;
-    const exception = wishFor(name) ?? whyNotDead(cluster);
+    const exception = wishFor(namesFor(name, account)) ?? whyNotDead(cluster);
     if (exception) return exception;
     // Data is copied between regions with its tags, and only a network would show that this is another cluster.
     const home = network === undefined ? living.get(name) : undefined;

@@ -8,6 +8,7 @@ import { isRunning } from '../correlate/traffic.js';
 import { namesOf, type Snapshot } from '../decide/case.js';
 import { askAboutLife } from '../decide/life.js';
 import { networksOf } from '../decide/namesakes.js';
+import { namesFor } from '../decide/prune-choice.js';
 import type { Request } from '../model/request.js';
 import { selectionIn } from './snapshot.js';
 
@@ -20,14 +21,16 @@ export interface Viewpoint {
 }
 
 /** What a sweep of any of the wanted clusters would read the details of, unless the cluster is plainly alive. */
-export function mattersToFleet(account: Snapshot, isWanted: (name: string) => boolean): Finding[] {
+export function mattersToFleet(account: Snapshot, isWanted: (names: readonly string[]) => boolean): Finding[] {
   const { graph, membersOf } = account;
   const lifeOf = askAboutLife(account);
   const isAlive = (name: string): boolean => {
     const networks = networksOf(membersOf([name]));
     return networks.length <= 1 && lifeOf([name], networks[0]).state === 'alive';
   };
-  const names = unique(graph.findings.flatMap(({ clusters }) => clusters)).filter((it) => isWanted(it) && !isAlive(it));
+  const names = unique(graph.findings.flatMap(({ clusters }) => clusters)).filter(
+    (it) => isWanted(namesFor(it, account)) && !isAlive(it),
+  );
   const mentions = [...findMentions(graph.findings, names).values()].flat();
   return [...neighbourhoods(account)([...membersOf(names), ...mentions])];
 }

@@ -36,7 +36,7 @@ export async function convergeSweeps(
 
   const pass = async (waitedMs: number): Promise<Pending | undefined> => {
     const isPartial = recheck !== undefined;
-    const isWanted = (name: string): boolean => wanted.has(name);
+    const isWanted = (own: readonly string[]): boolean => own.some((name) => wanted.has(name));
     const account = unused ?? (await listAccount(blank, memoryOf(states), isWanted, context, recheck));
     [unused, recheck] = [undefined, undefined];
     const snapshotFor = narrowTo(account, names);
@@ -77,7 +77,7 @@ export async function convergeSweeps(
 export function listAccount(
   { request, environment }: RunState,
   memory: Memory,
-  isWanted: (name: string) => boolean,
+  isWanted: (names: readonly string[]) => boolean,
   context: Context,
   recheck?: Recheck,
 ): Promise<Snapshot> {

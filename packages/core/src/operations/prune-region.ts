@@ -1,6 +1,13 @@
 // The part of a prune that works in one region.
 import { unique } from '../collections.js';
-import { nameMatcher, wishesIn, type Census, type Exception, type WhyUntouched } from '../decide/prune-choice.js';
+import {
+  nameMatcher,
+  namesFor,
+  wishesIn,
+  type Census,
+  type Exception,
+  type WhyUntouched,
+} from '../decide/prune-choice.js';
 import { takeSurvey } from '../decide/survey.js';
 import { hasDeletions } from '../decide/tally.js';
 import { takeCensus, type SeenCluster } from '../explain/census.js';
@@ -40,12 +47,14 @@ interface Question {
 export async function listRegion(request: PruneRequest, environment: Environment, context: Context): Promise<Region> {
   const blank = initialState(sweepRequest(request), environment);
   const [matches, wishFor] = [nameMatcher(request.match), wishesIn(request)];
+  const isWanted = (names: readonly string[]): boolean => names.some(matches) && !wishFor(names);
   const [account, reported, networkNames] = await Promise.all([
-    listAccount(blank, new Map(), (name) => matches(name) && !wishFor(name), context),
+    listAccount(blank, new Map(), isWanted, context),
     readReported(blank.request, blank.environment, context),
     readNetworkNames(environment.provider, context),
   ]);
-  return { blank, account, reported, networkNames, clusters: takeCensus(account).filter(({ name }) => matches(name)) };
+  const clusters = takeCensus(account).filter(({ name }) => namesFor(name, account).some(matches));
+  return { blank, account, reported, networkNames, clusters };
 }
 
 /** Plans the sweep of each cluster that is due, as `sweep --cluster NAME --network ID` would. */

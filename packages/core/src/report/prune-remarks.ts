@@ -1,5 +1,5 @@
 import { unique } from '../collections.js';
-import { nameMatcher, type Census } from '../decide/prune-choice.js';
+import { nameMatcher, namesFor, type Census } from '../decide/prune-choice.js';
 import type { PruneRequest } from '../model/prune-schema.js';
 import type { Problem } from '../model/report.js';
 import { unmatchedKeeps } from './remarks.js';
@@ -7,7 +7,9 @@ import { flagWith, listSome } from '../words.js';
 
 /** What the user named and no region has. A typing error looks just like a job already done. */
 export function remarksOnPrune(regions: readonly Census[], { match, except, keep }: PruneRequest): Problem[] {
-  const names = unique(regions.flatMap(({ account }) => account.graph.findings.flatMap(({ clusters }) => clusters)));
+  const names = regions.flatMap(({ account }) =>
+    unique(account.graph.findings.flatMap(({ clusters }) => clusters)).flatMap((name) => namesFor(name, account)),
+  );
   const unmatched = (flag: string, patterns: readonly string[], ignoreCase: boolean): string[] =>
     patterns.flatMap((it) => (names.some(nameMatcher([it], { ignoreCase })) ? [] : flagWith(flag, it)));
   const [first = [], ...others] = (keep.length > 0 ? regions : []).map(({ account, clusters }) =>

@@ -82,7 +82,8 @@ export function chooseClusters(chains: Chains, around: Surroundings, { region }:
     const isVouchedFor = ofUser.includes(root) || (isContextProven && ofContext.includes(root));
     if (own !== undefined && isVouchedFor && (!gke || mayBeCutFrom(root, own))) return { name: own, vouching: true };
     const hasNamesake = gke && chains.roots.some((other) => other !== root && other.gke && other.name === name);
-    return { name: hasNamesake ? key.text : name };
+    // A run that names no cluster is told the shared name, since the user's patterns are written for that.
+    return hasNamesake ? { name: key.text, namesake: own === undefined } : { name };
   }
   const namings = new Map(chains.roots.map((root) => [root, nameOf(root)]));
   return { nameOf: (root) => namings.get(root) ?? root, given: byKey(given), live: byKey(live) };
