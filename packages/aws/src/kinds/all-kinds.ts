@@ -30,6 +30,9 @@ import { snapshots } from './snapshot.js';
 import { targetGroups } from './target-group.js';
 import { volumes } from './volume.js';
 
+// A listing costs a call for each page, and one for each 20 load balancers' or target groups' tags. It also costs one for
+// each EKS cluster, each of Karpenter's instance profiles and each target group that leads to an ALB, and reads every
+// hosted zone in full. Protection, target health and listeners are read only for what the run concerns.
 export const KINDS: readonly ((aws: Aws) => Kind)[] = [
   classicBalancers,
   loadBalancers,

@@ -73,7 +73,6 @@ function readHost(api: Api, id: string, context: Context): Promise<Project> {
   });
 }
 
-/** If this fails, a resource in the host's network still shows that there is one. */
 /** Without this answer, a run would miss the firewall rules in a host project, and say that all is clean. */
 async function findHost(api: Api, project: string, context: Context): Promise<string | undefined> {
   const request = { path: `projects/${project}/getXpnHost` };

@@ -1,4 +1,6 @@
 // An ingress-uid can be copied to a second cluster, as by a restore. The UID of kube-system cannot.
+// Until a second UID of kube-system shows, the two read as one cluster, and only the members of a group or pool protect
+// the second one's load balancers.
 import { unique, type Evidence, type Resource } from '@unmoor/core';
 import { ID_SELECTOR } from '../options.js';
 import { KIND } from '../kinds/names.js';

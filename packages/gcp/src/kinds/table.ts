@@ -76,6 +76,7 @@ export const COMPUTE_KINDS: readonly ComputeKind[] = [
     label: 'firewall rule',
     global: ['firewalls'],
     inHost: true,
+    // A rule ties these to the cluster's name, so it goes last, and an interrupted run can be run again.
     blockedBy: [rule, backend, pool, check, neg, group],
   },
   { name: KIND.route, label: 'route', global: ['routes'], inHost: true, deletable: true, showsLife: true },

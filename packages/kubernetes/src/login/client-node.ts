@@ -21,6 +21,8 @@ export interface Supplement {
 /**
  * Lets client-node log in, and leaves the current context of its `KubeConfig` as it is.
  * Exec plugins and OIDC are taken from it, since there it differs from kubectl.
+ * Alone, version 1.4 logs in as kubectl does in 3 of the 13 cases that test/e2e/logins gives it. The files beside this
+ * one each say what they make up for.
  */
 export async function loginWithKubeConfig(
   original: KubeConfig,

@@ -12,7 +12,7 @@ const CONVENTIONS: Readonly<Record<string, { suffix: string; flags(resource: Res
 
 const NEEDS: Partial<Record<string, typeof whyNeeded>> = { 'app-credential': whyNeeded, container: whyInUse };
 
-/** What scripts make for a cluster bears no fingerprint, so it goes only when named. */
+/** What scripts make for a cluster bears no fingerprint, so it goes only when named. Segments under another name stay. */
 export const scripts: Controller = {
   name: 'scripts',
   kinds: ['app-credential', 'ec2-credential', 'container', 'security-group'],
