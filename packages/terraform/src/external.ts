@@ -11,7 +11,10 @@ export interface ExternalResult {
   readonly kept: string;
   /** How many of those it keeps only because it cannot tell whether they may go. */
   readonly undecided: string;
-  /** What would still hold the network after that sweep, as `{ id, kind, what }`. */
+  /**
+   * What would still hold the network after that sweep, as `{ id, kind, what }`. It lacks the kinds that the login may
+   * not list, which the report's notes name.
+   */
   readonly blockers: string;
   /** The whole report. */
   readonly report: string;

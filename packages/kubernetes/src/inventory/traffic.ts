@@ -17,7 +17,10 @@ import { isCloudFinalizer } from '../finalizers.js';
 import { asksForBalancer } from './balancer-request.js';
 import { handles, source, type Listings } from './source.js';
 
-/** Ingress controllers that are proxies inside the cluster, and make nothing in a cloud. */
+/**
+ * Ingress controllers that are proxies inside the cluster, and make nothing in a cloud. Once an Ingress has moved to one,
+ * its earlier load balancer is an orphan, unless its status still names that.
+ */
 const PROXIES = [
   ...['k8s.io/ingress-nginx', 'nginx.org/ingress-controller', 'traefik.io/ingress-controller'],
   ...['istio.io/ingress-controller', 'ingress-controllers.konghq.com/kong', 'haproxy.org/ingress-controller/haproxy'],

@@ -9,7 +9,10 @@ import { until } from '../wait.js';
 import { BITE_TIMEOUT_MS, FREEZE_NAME, installRefusal, servesPolicies, type Refusal } from './policy.js';
 import { installQuotas, quotaPlaces } from './quotas.js';
 
-/** On the freeze: which cluster the teardown took this one to be. Stored data: it may not change. */
+/**
+ * On the freeze: which cluster the teardown took this one to be. It proves the context to a teardown that is run again.
+ * Stored data: it may not change.
+ */
 const FROZEN_FOR = 'unmoor/frozen-for';
 const THAW_TIMEOUT_MS = 10_000;
 

@@ -48,6 +48,7 @@ export async function examineBackend(api: Api, { service, url = '' }: Address, c
     .flatMap(({ endpoints }) => (Array.isArray(endpoints) ? endpoints : []))
     .filter(({ conditions }) => conditions?.ready !== false);
   if (ready.length === 0) return { state: 'faulty', fault: `its ${id} has no ready endpoints` };
+  // Kueue's visibility API looks like this while its feature gate is off.
   const fault = `its ${id} has ${count(ready.length, 'ready endpoint')}, but nothing serves port ${served.targetPort ?? port} there`;
   return { state: 'plausible', fault };
 }
