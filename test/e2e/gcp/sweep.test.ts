@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import * as cloud from '../../support/gcp/index.js';
 import { describeLab } from '../../support/index.js';
+import { commandsIn } from '../../support/manual.js';
 import {
   expectKept,
   expectOutcome,
@@ -40,6 +41,14 @@ describeLab(['gcp'], 'a sweep of Google Cloud', (lab) => {
     expect(scene.beyondRole('sweep', run.calls)).toEqual([]);
     expectKept(run, disk, /--data force/);
     expectOutcome(await sweep('--data', 'force', '--yes'), 0, [disk]);
+  });
+
+  test("the manual's commands", async () => {
+    const [leak] = await create(cloud.externalService(scene.site, 'default/web'));
+    const runs = [];
+    for (const args of commandsIn('docs/gcp.md', { PROJECT_ID: 'unmoor-lab' })) runs.push(await scene.run(args));
+    for (const run of runs) expectUntouched(run, 0);
+    expect(runs.at(-1).stdout).toContain(leak.split('/').at(-1));
   });
 
   test('prune takes the dead clusters whose name matches, and no live one', async () => {

@@ -1,9 +1,23 @@
 import { expect, test } from 'vitest';
 import type { Lab } from '../../support/index.js';
+import { commandsIn } from '../../support/manual.js';
 import * as cloud from '../../support/openstack/index.js';
 import { unmoor } from './command.js';
 
 export function namedTests(lab: Lab) {
+  test("the manual's commands", async () => {
+    const project = await cloud.createProject(lab);
+    const volume = await cloud.leakVolume({ project, cluster: 'prod' }, 'default/db');
+    for (const args of commandsIn('docs/openstack.md', { CLOUD_NAME: project.env.OS_CLOUD })) {
+      const { exitCode, lost, item } = await unmoor(lab, project, args);
+      expect({ exitCode, lost, item: item(volume) }).toMatchObject({
+        exitCode: 0,
+        lost: [],
+        item: { cluster: 'prod' },
+      });
+    }
+  });
+
   test('credentials and containers are pointed out, and go only when named', async () => {
     const project = await cloud.createProject(lab);
     const registry = 'capi-prod-harbor-registry';

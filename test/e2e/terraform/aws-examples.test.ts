@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import * as cloud from '../../support/aws/index.js';
 import { describeLab, longTest, waitFor } from '../../support/index.js';
 import { kubeApi } from '../../support/kube.js';
+import { commandsIn } from '../../support/manual.js';
 import { copyStack, emptyCluster, prose } from './stack.js';
 
 // Terraform's provider sleeps for most of a minute over an EKS cluster, so the others run meanwhile, a region each.
@@ -61,6 +62,17 @@ describeLab(['aws', 'kube', 'terraform'], 'the AWS examples', (lab) => {
     expect(report.items.filter(({ status }) => status === 'done').map(({ id }) => id)).toEqual(
       expect.arrayContaining(ids),
     );
+    expect(await cloud.listEverything(aws)).toEqual(before);
+  });
+
+  test.concurrent("the manual's wrapper line destroys a stack", async () => {
+    const { aws, before } = await inRegion('eu-west-2', 'prod');
+    const stack = await copyStack(lab, 'examples/wrapper', { region: aws.region });
+    const { vpc_id: vpc, subnet_ids: subnets } = await stack.apply();
+    await cloud.leakStack({ aws, cluster: 'prod', vpc, subnets }, 'ingress.k8s.aws', 'default/shop');
+    const [args] = commandsIn('docs/terraform.md', { VPC_ID: vpc });
+    const { exitCode, all } = await lab.unmoor(args, { cwd: stack.dir, env: { AWS_REGION: aws.region } });
+    expect(exitCode, all).toBe(0);
     expect(await cloud.listEverything(aws)).toEqual(before);
   });
 

@@ -15,7 +15,7 @@ export async function runCheck(session: Session): Promise<number> {
   const query = process.stdin.isTTY ? {} : await library.readQuery(process.stdin, SOURCE);
   const { version = '1' } = query;
   if (!(Number(version) <= MODULE_VERSION)) {
-    throw new library.UsageError('the Terraform module is newer than this unmoor-hook; upgrade unmoor');
+    throw new library.UsageError('the Terraform module is newer than this unmoor; upgrade unmoor');
   }
   const asksMore = 'name' in query || 'sweep' in query;
   const answer = asksMore ? { warning: printable((await warningFor(query, session)) ?? '') } : { version };

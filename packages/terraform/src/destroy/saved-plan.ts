@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { UsageError, validate } from '@unmoor/core';
+import { createReadStream, existsSync } from 'node:fs';
+import { readBytes, UsageError, validate } from '@unmoor/core';
 import { strFromU8, unzipSync } from 'fflate';
 import { z } from 'zod';
 import { capture } from '../command/capture.js';
@@ -22,8 +22,10 @@ export async function requireApplicable(command: DestroyCommand, path: string, s
 
 /** Undefined for a plan that only its maker can open: an encrypted one, or one in Terragrunt's cache. */
 async function stateInPlan(path: string): Promise<string | undefined> {
+  if (!existsSync(path)) return undefined;
+  const archive = await readBytes(createReadStream(path), `Terraform's plan ${path}`, MAX_STATE_BYTES);
   try {
-    const { tfstate } = unzipSync(await readFile(path), {
+    const { tfstate } = unzipSync(archive, {
       filter: ({ name, originalSize }) => name === 'tfstate' && originalSize <= MAX_STATE_BYTES,
     });
     return tfstate && strFromU8(tfstate);
