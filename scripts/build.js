@@ -8,7 +8,7 @@ import { kubeConfigOnly } from './trim.js';
 
 const DEPENDENCIES = Object.keys(PACKAGE.dependencies);
 /** The library's dependencies that have no CommonJS build. */
-const ESM_ONLY = ['@exodus/bytes', '@kubernetes/client-node', 'got', 'p-limit', 'p-map', 'shlex'];
+const ESM_ONLY = ['@exodus/bytes', '@kubernetes/client-node', 'got', 'p-limit', 'p-map', 'shlex', 'wrap-ansi'];
 
 const sourceOf = (entry) => `./packages/library/src/${entry === 'index' ? 'published' : entry}.ts`;
 

@@ -20,7 +20,7 @@ const REASONS_TO_STAY = [
  */
 export const PROPERTIES = {
   'only what may go is deleted, all that is proven goes, and clean is true': {
-    share: 0.4,
+    share: 0.45,
     mustMeet: ({ deletable }) => [
       ...['dead', 'live', 'tag', 'teardown', 'hook'].map((form) => `${form} run with deletions`),
       ...['clean', 'incomplete', 'refused'].map((outcome) => `outcome ${outcome}`),
@@ -36,7 +36,7 @@ export const PROPERTIES = {
   },
 
   'what happens between any two calls is heeded within 5 s, or 10 s for life and the freeze': {
-    share: 0.2,
+    share: 0.15,
     mustMeet: () => ['heeded: a resource is marked'],
     inputs: (cloud) => [blueprints(cloud), times],
     async holds(cloud, count, blueprint, time) {

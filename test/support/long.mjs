@@ -4,6 +4,6 @@ export const RUNS_LONG_TESTS = Boolean(process.env.UNMOOR_TEST_ALL);
 
 export const LONG_FILES = [
   'test/faults/{gcp,openstack,openstack-teardown,teardown}.test.ts',
-  'test/e2e/terraform/{aws-examples,openstack}.test.ts',
+  'test/e2e/terraform/{aws-examples,cluster-api,openstack}.test.ts',
   'test/e2e/logins/{aws,openstack,terraform}.test.ts',
 ];

@@ -15,7 +15,13 @@ const messageOf = (call) =>
 test('the published library has every export, and wraps every function that can reject', () => {
   expect(Object.keys(published).sort()).toEqual(Object.keys(forCommand).sort());
   const direct = Object.keys(forCommand).filter((name) => /^[a-z]/.test(name) && published[name] === forCommand[name]);
-  expect(direct.sort(), 'add the new function to published.ts').toEqual(['conformanceChecks', 'correlate']);
+  expect(direct.sort(), 'add the new function to published.ts').toEqual([
+    'conformanceChecks',
+    'correlate',
+    'renderHtml',
+    'renderMarkdown',
+    'renderText',
+  ]);
 });
 
 describe('an error', () => {

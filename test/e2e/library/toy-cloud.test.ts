@@ -38,7 +38,7 @@ test('its plan records the login and no secret, and is applied with that login',
 test("its options are checked like a built-in cloud's", async () => {
   const { cloud } = account();
   await expect(unmoor.scan({ tenant: 'acme' })).rejects.toThrow('no option called tenant');
-  await expect(unmoor.scan({ cloud, osCloud: 'lab' })).rejects.toThrow('--os-cloud does not apply to toy');
+  await expect(unmoor.scan({ cloud, osCloud: 'lab' })).rejects.toThrow('`osCloud` does not apply to toy');
   const { scopes } = await unmoor.scan({ cloud, regions: 'all' });
   expect(scopes.map(({ region }) => region)).toEqual(['north', 'south']);
 });

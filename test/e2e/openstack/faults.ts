@@ -38,7 +38,7 @@ export function faultTests(lab: Lab) {
     expect(exitCode).toBe(0);
   });
 
-  test('a balancer that falls back to ERROR after each deletion is reported with that state', async () => {
+  longTest('a balancer that falls back to ERROR after each deletion is reported with that state', async () => {
     const site = await cloud.createNetwork(await cloud.createProject(lab), 'prod');
     const { address } = await cloud.leakService(site, 'default/web');
     let failed = false;

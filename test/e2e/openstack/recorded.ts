@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { kubeApi, type Lab } from '../../support/index.js';
+import { kubeApi, type Lab, longTest } from '../../support/index.js';
 import * as cloud from '../../support/openstack/index.js';
 import { ENDINGS } from '../../upstream/endings.js';
 import { eraseObjects } from '../../upstream/objects.js';
@@ -25,7 +25,7 @@ export function recordedTests(lab: Lab) {
       await endCluster(lab, project, 'gone', recording.target);
     });
 
-    test(ENDINGS.killed.title, async ({ onTestFinished }) => {
+    longTest(ENDINGS.killed.title, async ({ onTestFinished }) => {
       const kube = kubeApi(lab);
       await eraseObjects(kube);
       onTestFinished(() => eraseObjects(kube));

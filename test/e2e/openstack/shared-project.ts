@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kubeApi, type Lab } from '../../support/index.js';
+import { kubeApi, type Lab, longTest } from '../../support/index.js';
 import * as cloud from '../../support/openstack/index.js';
 import { unmoor } from './command.js';
 
@@ -58,31 +58,34 @@ export function sharedProjectTests(lab: Lab) {
     expect({ exitCode, lost }, all).toEqual({ exitCode: 0, lost: due.flatMap(({ ids }) => ids).sort() });
   });
 
-  test("a teardown takes one cluster's ingress beside its neighbour's, and its credential once its network is gone", async () => {
-    const project = await cloud.createProject(lab);
-    const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => cloud.createWorkloadCluster(project, name)));
-    const [ours, , credential] = await Promise.all([
-      ...[wl1, wl2].map(({ site, server }) => cloud.leakService(site, 'default/nginx', [server])),
-      ...['wl1', 'wl2'].map((name) => cloud.createAppCredential(project, `capi-${name}-appcred`)),
-    ]);
-    const kube = kubeApi(lab);
-    const node = await cloud.joinNode(lab, wl1.server);
-    const service = cloud.loadBalancerService('nginx');
-    service.metadata.finalizers = ['service.kubernetes.io/load-balancer-cleanup'];
-    const ingress = [{ hostname: `${ours.address.floating_ip_address}.nip.io` }];
-    await kube.create({ ...service, status: { loadBalancer: { ingress } } });
-    const named = ['--cluster', 'kubernetes', '--app-credential', credential.name, '--yes'];
+  longTest(
+    "a teardown takes one cluster's ingress beside its neighbour's, and its credential once its network is gone",
+    async () => {
+      const project = await cloud.createProject(lab);
+      const [wl1, wl2] = await Promise.all(['wl1', 'wl2'].map((name) => cloud.createWorkloadCluster(project, name)));
+      const [ours, , credential] = await Promise.all([
+        ...[wl1, wl2].map(({ site, server }) => cloud.leakService(site, 'default/nginx', [server])),
+        ...['wl1', 'wl2'].map((name) => cloud.createAppCredential(project, `capi-${name}-appcred`)),
+      ]);
+      const kube = kubeApi(lab);
+      const node = await cloud.joinNode(lab, wl1.server);
+      const service = cloud.loadBalancerService('nginx');
+      service.metadata.finalizers = ['service.kubernetes.io/load-balancer-cleanup'];
+      const ingress = [{ hostname: `${ours.address.floating_ip_address}.nip.io` }];
+      await kube.create({ ...service, status: { loadBalancer: { ingress } } });
+      const named = ['--cluster', 'kubernetes', '--app-credential', credential.name, '--yes'];
 
-    const flags = ['--context', 'lab', '--network', 'k8s-clusterapi-cluster-default-wl1', '--grace', '1s'];
-    const teardown = await unmoor(lab, project, ['teardown', ...named, ...flags]);
-    await Promise.all([lab.unmoor(['thaw', '--context', 'lab', '--yes']), kube.remove(node)]);
-    expect([teardown.exitCode, teardown.lost], teardown.all).toEqual([0, ours.ids.sort()]);
-    expect(teardown.item(credential.id).reason).toContain('Cluster API needs it');
+      const flags = ['--context', 'lab', '--network', 'k8s-clusterapi-cluster-default-wl1', '--grace', '1s'];
+      const teardown = await unmoor(lab, project, ['teardown', ...named, ...flags]);
+      await Promise.all([lab.unmoor(['thaw', '--context', 'lab', '--yes']), kube.remove(node)]);
+      expect([teardown.exitCode, teardown.lost], teardown.all).toEqual([0, ours.ids.sort()]);
+      expect(teardown.item(credential.id).reason).toContain('Cluster API needs it');
 
-    await cloud.deleteWorkloadCluster(wl1);
-    const sweep = await unmoor(lab, project, ['sweep', ...named.with(1, 'wl1')]);
-    expect([sweep.exitCode, sweep.lost], sweep.all).toEqual([0, [credential.id]]);
-  });
+      await cloud.deleteWorkloadCluster(wl1);
+      const sweep = await unmoor(lab, project, ['sweep', ...named.with(1, 'wl1')]);
+      expect([sweep.exitCode, sweep.lost], sweep.all).toEqual([0, [credential.id]]);
+    },
+  );
 
   test('--adopt takes nothing that a server uses, and a renamed balancer is undecided until it is adopted', async () => {
     const site = await cloud.createNetwork(await cloud.createProject(lab), 'prod');

@@ -165,7 +165,7 @@ describeLab(['aws', 'node-lts'], 'the package', (lab) => {
         }
       });
 
-      test("compiles as the CDK's do", () => compile('cdk', CDK));
+      longTest("compiles as the CDK's do", () => compile('cdk', CDK));
 
       test('gets the same library by `require` and by `import`, and its errors name options', async () => {
         const program = `import('unmoor').then(({ UsageError }) => require('unmoor').sweep({ aliases: ['old'] })

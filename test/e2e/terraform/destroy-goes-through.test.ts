@@ -59,40 +59,45 @@ describeLab(['aws', 'kube', 'terraform'], 'terraform destroy of a cluster with l
     expect(mutations).toEqual([]);
   });
 
-  test.for([
+  const KILLED = { victim: 'cloud-controller', drainGrace: '1s', drains: true, says: 'took over' };
+  const LONG_WAYS = [
     { way: 'the controller is healthy', drains: true },
-    { way: 'the controller is killed', victim: 'cloud-controller', drainGrace: '1s', drains: true, says: 'took over' },
     { way: 'the API server is gone', victim: 'apiserver', says: 'nothing was drained' },
-  ])('succeeds with the module when $way', async ({ victim, drainGrace, drains, says }) => {
-    const { aws, empty, stack, site, group, node, services, leaked } = await runCluster({ hook: true, drainGrace });
-    const bystanders = await cloud.createBystanders(site);
-    if (victim) await lab.kill(victim);
+  ];
 
-    const destroying = stack.destroy([NO_REFRESH]);
-    let late;
-    await stack.atGate('nodes', destroying, async () => {
-      const earlier = (await lab.calls()).length;
-      if (drains) expect(await kubeApi(lab).surviving(...services)).toEqual([]);
-      await waitFor('the sweep to list interfaces', async () =>
-        (await lab.calls()).slice(earlier).some(({ action }) => action === 'DescribeNetworkInterfaces'),
-      );
-      // It holds the nodes' group, which Terraform deletes next, inside the cluster's own module.
-      late = await cloud.leakInterface(site, { groups: [group], instance: node });
-      await cloud.terminate(site, node);
-    });
-    await stack.atGate('network', destroying, async () => {
-      const left = await cloud.listEverything(aws);
-      expect(left).toEqual(expect.arrayContaining(bystanders));
-      expect(left.filter((id) => [leaked, late].includes(id))).toEqual([]);
-      await moveOut(aws, bystanders);
-    });
-    const { exitCode, all } = await destroying;
+  test.for([{ way: 'the controller is killed', ...KILLED }, ...(RUNS_LONG_TESTS ? LONG_WAYS : [])])(
+    'succeeds with the module when $way',
+    async ({ victim, drainGrace, drains, says }) => {
+      const { aws, empty, stack, site, group, node, services, leaked } = await runCluster({ hook: true, drainGrace });
+      const bystanders = await cloud.createBystanders(site);
+      if (victim) await lab.kill(victim);
 
-    expect(exitCode, all).toBe(0);
-    expect(all).not.toMatch(/stepping aside|drain .*still holds the network/);
-    if (says) expect(all).toContain(says);
-    else expect(all).not.toMatch(/took over|nothing was drained/);
-    const outsideTheVpc = bystanders.filter((id) => /^vol-|:targetgroup\//.test(id));
-    expect(await cloud.listEverything(aws)).toEqual([...empty, ...outsideTheVpc].sort());
-  });
+      const destroying = stack.destroy([NO_REFRESH]);
+      let late;
+      await stack.atGate('nodes', destroying, async () => {
+        const earlier = (await lab.calls()).length;
+        if (drains) expect(await kubeApi(lab).surviving(...services)).toEqual([]);
+        await waitFor('the sweep to list interfaces', async () =>
+          (await lab.calls()).slice(earlier).some(({ action }) => action === 'DescribeNetworkInterfaces'),
+        );
+        // It holds the nodes' group, which Terraform deletes next, inside the cluster's own module.
+        late = await cloud.leakInterface(site, { groups: [group], instance: node });
+        await cloud.terminate(site, node);
+      });
+      await stack.atGate('network', destroying, async () => {
+        const left = await cloud.listEverything(aws);
+        expect(left).toEqual(expect.arrayContaining(bystanders));
+        expect(left.filter((id) => [leaked, late].includes(id))).toEqual([]);
+        await moveOut(aws, bystanders);
+      });
+      const { exitCode, all } = await destroying;
+
+      expect(exitCode, all).toBe(0);
+      expect(all).not.toMatch(/stepping aside|drain .*still holds the network/);
+      if (says) expect(all).toContain(says);
+      else expect(all).not.toMatch(/took over|nothing was drained/);
+      const outsideTheVpc = bystanders.filter((id) => /^vol-|:targetgroup\//.test(id));
+      expect(await cloud.listEverything(aws)).toEqual([...empty, ...outsideTheVpc].sort());
+    },
+  );
 });

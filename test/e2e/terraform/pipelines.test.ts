@@ -59,7 +59,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     expect([await surviving(web.service), await scene.isFrozen()]).toEqual([['Service/web'], false]);
   });
 
-  test('goes through in a shared VPC that stays, with no advice on what others have there', async () => {
+  longTest('goes through in a shared VPC that stays, with no advice on what others have there', async () => {
     const web = await served('web');
     const neighbour = cloud.neighbourOf(scene.site);
     await cloud.createInstance(neighbour, [], { ...cloud.owned('prod-2'), 'eks:nodegroup-name': 'theirs' });
@@ -70,7 +70,7 @@ describeLab(['aws', 'kube', 'terraform'], 'the module in a pipeline', (lab) => {
     expect(prose(result)).not.toMatch(/→|terminate|bastion|theirs/);
   });
 
-  test('drains from one state and sweeps from another, and spares what a third manages', async () => {
+  longTest('drains from one state and sweeps from another, and spares what a third manages', async () => {
     const [web, adopted] = [await served('web'), await cloud.leakStack(scene.site, 'service.k8s.aws', 'default/edge')];
     const [network, cluster, addOns] = [await copied(), await copied(), await copied()];
     network.set({ hooks: 0 });

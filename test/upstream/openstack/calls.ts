@@ -35,6 +35,11 @@ export async function replayChanges(project: Project, changes, known: Record<str
   const renew = (data) =>
     JSON.parse(JSON.stringify(data).replace(/[0-9a-f-]{32,36}|\d+(\.\d+){3}/g, (it) => values.get(it) ?? it));
   for (const { drawn, ...change } of changes) {
+    // No recorded change has made the project's default group: Neutron does that by itself.
+    for (const id of change.body?.port?.security_groups?.filter((it) => !values.has(it)) ?? []) {
+      const { security_groups: groups } = await project.neutron.get('/security-groups?name=default');
+      values.set(id, groups[0].id);
+    }
     const { service, method, path, body } = renew(change);
     // What is still being made or changed refuses the next change.
     const answer = await waitFor(
