@@ -2,6 +2,7 @@ import { beforeEach, expect, test } from 'vitest';
 import * as cloud from '../../support/aws/index.js';
 import { describeLab, waitFor } from '../../support/index.js';
 import { kubeApi } from '../../support/kube.js';
+import { RUNS_LONG_TESTS } from '../../support/long.mjs';
 import { copyStack, emptyCluster, MODULE } from './stack.js';
 
 /** Saves a start of the provider. The examples are destroyed with a refresh. */
