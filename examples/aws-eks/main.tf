@@ -41,6 +41,7 @@ module "cluster" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source = "../../packages/terraform/module"
 
   cluster_name = var.name # Not module.cluster's output: the sweep runs beside the cluster's deletion.

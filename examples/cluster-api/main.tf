@@ -58,6 +58,7 @@ resource "openstack_identity_application_credential_v3" "management" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source = "../../packages/terraform/module"
 
   os_cloud = var.os_cloud

@@ -46,6 +46,7 @@ resource "google_container_cluster" "this" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source = "../../packages/terraform/module"
 
   cluster_name = var.name

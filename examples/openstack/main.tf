@@ -46,6 +46,7 @@ module "cluster" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source   = "../../packages/terraform/module"
   for_each = var.clusters
 

@@ -57,6 +57,7 @@ resource "kubernetes_service_v1" "ingress" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source = "../../../packages/terraform/module"
 
   stages       = ["drain"]

@@ -31,6 +31,7 @@ module "cluster" {
 }
 
 module "unmoor" {
+  # In your own stack, run `unmoor init` and write "./modules/unmoor".
   source = "../../../packages/terraform/module"
 
   stages       = ["sweep"]

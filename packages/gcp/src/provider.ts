@@ -5,6 +5,7 @@ import { balancers, ingressParts, pinned } from './controllers/balancers.js';
 import { gateways } from './controllers/gateways.js';
 import { routes } from './controllers/routes.js';
 import { filestore, PD_DRIVER, persistentDisks } from './controllers/storage.js';
+import { mayStandFor } from './identity/choice.js';
 import { ID_SELECTOR, type Settings } from './options.js';
 import { clusterIdentity } from './identity/whose.js';
 import { computeKind } from './kinds/compute.js';
@@ -62,6 +63,7 @@ export function createProvider(session: Session): Provider {
     defaultClusterNames: ['kubernetes'],
     selectors: [ID_SELECTOR],
     idSelector: ID_SELECTOR,
+    mayStandFor,
     storageDrivers: [PD_DRIVER, 'kubernetes.io/gce-pd'],
     priceBasis: PRICE_BASIS,
     notes: lacksFilestore

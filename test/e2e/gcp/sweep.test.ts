@@ -70,7 +70,17 @@ describeLab(['gcp'], 'a sweep of Google Cloud', (lab) => {
     const old = await create(cloud.externalService(cloud.siteOf('ci-1'), 'default/old'));
     const prune = (...flags) => scene.run(['prune', '--older-than', '0', '--yes', '--json', ...flags]);
     expectUntouched(await prune('--match', '*ci*', '--except', 'ci-1'), 0);
+    expectUntouched(await prune('--match', 'gke-*'), 0);
     expectOutcome(await prune('--match', 'ci-*'), 0, old);
+  });
+
+  test('prune spares what may be an excepted cluster under a cut name, and reports it for the whole name', async () => {
+    const name = 'ci-nightly-upgrade-test-keepme';
+    const [leak] = await create(cloud.externalService(cloud.siteOf(name.slice(0, 22)), 'default/web'));
+    const prune = (...flags) => scene.run(['prune', '--older-than', '0', '--yes', '--json', ...flags]);
+    for (const flag of ['--except', '--keep']) expectUntouched(await prune('--match', 'ci-*', flag, name), 0);
+    await create(cloud.disk(cloud.siteOf(name), 'default/db'));
+    expect((await prune('--match', name)).item(leak)).toMatchObject({ action: 'keep', undecided: true });
   });
 
   test('lists what no chain reaches by its ID, and takes it with the printed line', async () => {

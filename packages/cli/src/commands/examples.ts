@@ -15,9 +15,9 @@ export const EXAMPLES = {
   external: {
     'Try a query by hand': `echo '{"cluster": "prod", "eks": "true"}' | unmoor external`,
   },
-  hookDrain: { 'In a provisioner of your own': 'unmoor-hook drain --cluster prod --eks --account 123456789012' },
-  hookSweep: { 'In a provisioner of your own': 'unmoor-hook sweep --provider aws --cluster prod --network VPC_ID' },
-  hookCheck: { 'As the module asks': `echo '{"version": "1"}' | unmoor-hook check` },
+  hookDrain: { 'In a provisioner of your own': 'unmoor hook drain --cluster prod --eks --account 123456789012' },
+  hookSweep: { 'In a provisioner of your own': 'unmoor hook sweep --provider aws --cluster prod --network VPC_ID' },
+  hookCheck: { 'As the module asks': `echo '{"version": "1"}' | unmoor hook check` },
   leftovers: {
     'List them by app': 'unmoor leftovers --context prod',
     "Remove one app's": 'unmoor leftovers --context prod --app kubeflow --group dex.coreos.com --yes',

@@ -84,6 +84,10 @@ function wrongContext({ snapshot, survey }: Case): Objection | undefined {
   if (!inventory) return undefined;
   const hint = weighContext(snapshot, inventory);
   const cluster = `cluster ${names[0] ?? ''}`;
+  if (hint?.isMisplaced && !hint.atNamesake) {
+    const place = `${cluster} in ${request.network ?? ''}`;
+    return refusal(`the context is not ${place}: ${hint.detail}; correct --network, or name the right context`);
+  }
   if (hint?.confirms === false) {
     const fix = hint.atNamesake
       ? TAKEN_OVER

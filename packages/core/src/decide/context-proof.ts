@@ -17,6 +17,8 @@ export interface Hint {
   readonly detail: string;
   /** It points at a load balancer that has the cluster's name, in another network. */
   readonly atNamesake?: boolean;
+  /** It has the cluster's name, in another network than `--network`. */
+  readonly isMisplaced?: boolean;
 }
 
 /** The hint that decides whether the context is the named cluster. In a tie, the contradiction does. */
@@ -72,11 +74,13 @@ function hintsFrom(
     .map((finding): Hint => {
       const outside = liesOutside(finding, request.network);
       const where = outside ? ` in ${describeNetwork(finding.resource.network ?? '', graph)}` : '';
+      const whose = finding.kind.controlPlane ? '' : ` of cluster ${finding.clusters.join(', ')}`;
       return {
         confirms: carriesName(finding, names) && !outside,
         weight,
         atNamesake: weight === WEIGHT.balancer && carriesName(finding, names) && outside,
-        detail: `${subject} ${describe(finding)} of cluster ${finding.clusters.join(', ')}${where}`,
+        isMisplaced: carriesName(finding, names) && outside,
+        detail: `${subject} ${describe(finding)}${whose}${where}`,
       };
     });
   // One address that fits two clusters says nothing.

@@ -129,6 +129,8 @@ export interface Provider {
    * from the user and from Terraform are compared with a resource's in this spelling. Pure.
    */
   normaliseId?(id: string): string;
+  /** Whether resources that show the first name may be those of a cluster with the second, as when it was cut. Pure. */
+  mayStandFor?(shown: string, name: string): boolean;
   /** The IDs of the networks that have exactly this name. */
   findNetworks?(name: string, context: Context): Promise<string[]>;
   /** The names of the networks by their IDs, where an ID alone tells people nothing. */
@@ -150,7 +152,14 @@ export interface Whereabouts {
 /** The part of a provider that decisions rest on. None of it does I/O. */
 export type Knowledge = Pick<
   Provider,
-  'kinds' | 'controllers' | 'defaultClusterNames' | 'storageDrivers' | 'locate' | 'normaliseId' | 'idSelector'
+  | 'kinds'
+  | 'controllers'
+  | 'defaultClusterNames'
+  | 'storageDrivers'
+  | 'locate'
+  | 'normaliseId'
+  | 'idSelector'
+  | 'mayStandFor'
 >;
 
 /** Whether resources of this kind can lie in a network. */

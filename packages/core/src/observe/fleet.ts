@@ -6,9 +6,9 @@ import type { Memory } from '../correlate/memory.js';
 import { findMentions, namelessIn, neighbourhoods } from '../correlate/neighbourhood.js';
 import { isRunning } from '../correlate/traffic.js';
 import { namesOf, type Snapshot } from '../decide/case.js';
+import { kinIn } from '../decide/kin.js';
 import { askAboutLife } from '../decide/life.js';
 import { networksOf } from '../decide/namesakes.js';
-import { namesFor } from '../decide/prune-choice.js';
 import type { Request } from '../model/request.js';
 import { selectionIn } from './snapshot.js';
 
@@ -20,19 +20,20 @@ export interface Viewpoint {
   readonly known: readonly string[];
 }
 
+/** Gives, for a listing, whether a cluster's name is one that the run is about. */
+export type WantedIn = (account: Snapshot) => (name: string) => boolean;
+
 /** What a sweep of any of the wanted clusters would read the details of, unless the cluster is plainly alive. */
-export function mattersToFleet(account: Snapshot, isWanted: (names: readonly string[]) => boolean): Finding[] {
+export function mattersToFleet(account: Snapshot, isWanted: (name: string) => boolean): Finding[] {
   const { graph, membersOf } = account;
   const lifeOf = askAboutLife(account);
   const isAlive = (name: string): boolean => {
     const networks = networksOf(membersOf([name]));
     return networks.length <= 1 && lifeOf([name], networks[0]).state === 'alive';
   };
-  const names = unique(graph.findings.flatMap(({ clusters }) => clusters)).filter(
-    (it) => isWanted(namesFor(it, account)) && !isAlive(it),
-  );
+  const names = unique(graph.findings.flatMap(({ clusters }) => clusters)).filter((it) => isWanted(it) && !isAlive(it));
   const mentions = [...findMentions(graph.findings, names).values()].flat();
-  return [...neighbourhoods(account)([...membersOf(names), ...mentions])];
+  return [...neighbourhoods(account)([...membersOf(names.flatMap(kinIn(account))), ...mentions])];
 }
 
 /**
@@ -45,6 +46,7 @@ export function narrowTo(account: Snapshot, names: readonly string[]): (viewpoin
   const neighbourhoodOf = neighbourhoods(account);
   const mentions = findMentions(graph.findings, names);
   const nameless = namelessIn(account);
+  const kinOf = kinIn(account);
   // After a failed read, any machine that names no cluster may hide a sign of life. One for each network shows that.
   const strangers = graph.findings.filter((it) => isRunning(it) && it.clusters.length === 0 && !it.controller);
   const samples = [...groupBy(strangers, ({ resource }) => resource.network).values()].flatMap(([one]) => one ?? []);
@@ -53,7 +55,7 @@ export function narrowTo(account: Snapshot, names: readonly string[]): (viewpoin
   return ({ request, memory, known }) => {
     const own = namesOf(request);
     const part = neighbourhoodOf([
-      ...account.membersOf(own),
+      ...account.membersOf(own.flatMap(kinOf)),
       ...own.flatMap((name) => mentions.get(name) ?? []),
       ...known.flatMap((id) => graph.get(id) ?? []),
       ...nameless(request.network),

@@ -4,18 +4,22 @@ import { idOf, type Finding } from '../correlate/finding.js';
 import type { Memory } from '../correlate/memory.js';
 import type { Decision, Snapshot } from '../decide/case.js';
 import { takeSurvey } from '../decide/survey.js';
+import { activeDeletions } from '../decide/tally.js';
 import { unite } from '../decide/unite.js';
 import { stepper } from '../execute/execute.js';
 import type { Job } from '../execute/job.js';
 import { EMPTY_LEDGER, type Ledger } from '../execute/ledger.js';
 import { waitWhile, type Pending } from '../execute/wait.js';
 import type { Context } from '../model/context.js';
-import { mattersToFleet, narrowTo, type Viewpoint } from '../observe/fleet.js';
+import { mattersToFleet, narrowTo, type Viewpoint, type WantedIn } from '../observe/fleet.js';
 import { recheckOf, type Recheck } from '../observe/recheck.js';
 import { reviseSnapshot, takeSnapshot } from '../observe/snapshot.js';
 import { decideNow, judgeListing } from './judge.js';
 import { awaitedBy, nextStep } from './next-step.js';
 import { cutShort, withProblem, type RunState } from './run-state.js';
+
+/** Is told of the deletions before each step, and throws if they have become too many. */
+export type Tally = (ids: readonly string[]) => void;
 
 /**
  * Lists, judges and takes the next step for all the sweeps, until a fresh listing leaves nothing to do. `first` is a
@@ -25,10 +29,12 @@ export async function convergeSweeps(
   blank: RunState,
   start: readonly RunState[],
   first: Snapshot | undefined,
+  tally: Tally,
   context: Context,
 ): Promise<RunState[]> {
   const names = clustersOf(start);
   const wanted = new Set(names);
+  const wantedIn: WantedIn = () => (name) => wanted.has(name);
   const take = stepper(context);
   let [states, unused] = [[...start], first];
   let ledger: Ledger = EMPTY_LEDGER;
@@ -36,8 +42,7 @@ export async function convergeSweeps(
 
   const pass = async (waitedMs: number): Promise<Pending | undefined> => {
     const isPartial = recheck !== undefined;
-    const isWanted = (own: readonly string[]): boolean => own.some((name) => wanted.has(name));
-    const account = unused ?? (await listAccount(blank, memoryOf(states), isWanted, context, recheck));
+    const account = unused ?? (await listAccount(blank, memoryOf(states), wantedIn, context, recheck));
     [unused, recheck] = [undefined, undefined];
     const snapshotFor = narrowTo(account, names);
     const judged = [];
@@ -51,6 +56,7 @@ export async function convergeSweeps(
     states = judged.map(({ state }) => state);
     ledger = { ...ledger, gone: new Set() };
     if (step) {
+      tally(activeDeletions(decision));
       const result = await take(step, jobFor(decision, account, states, blank), ledger, waitedMs);
       ({ ledger } = result);
       if (result.failure) throw result.failure.error;
@@ -77,11 +83,11 @@ export async function convergeSweeps(
 export function listAccount(
   { request, environment }: RunState,
   memory: Memory,
-  isWanted: (names: readonly string[]) => boolean,
+  wantedIn: WantedIn,
   context: Context,
   recheck?: Recheck,
 ): Promise<Snapshot> {
-  const matters = (account: Snapshot): Finding[] => mattersToFleet(account, isWanted);
+  const matters = (account: Snapshot): Finding[] => mattersToFleet(account, wantedIn(account));
   return takeSnapshot(request, environment, memory, context, { matters, recheck });
 }
 

@@ -17,3 +17,9 @@ test("what is undecided in the cluster's network still counts once the cluster's
   const { sweep, left } = scene([balancer('a'), made('security-group', 'nameless', { cluster: '' })]);
   expect([(await sweep()).outcome, left()]).toEqual(['incomplete', ['nameless']]);
 });
+
+test("a --keep that is only a namespace's name is refused, even if another cluster has that name", async () => {
+  const { sweep, left } = scene([balancer('a'), made('volume', 'other', { cluster: 'web' })]);
+  await expect(sweep({ keep: ['web'] })).rejects.toThrow('would keep nothing');
+  expect(left()).toContain('lb-a');
+});

@@ -1,24 +1,17 @@
 // The part of a prune that works in one region.
 import { unique } from '../collections.js';
-import {
-  nameMatcher,
-  namesFor,
-  wishesIn,
-  type Census,
-  type Exception,
-  type WhyUntouched,
-} from '../decide/prune-choice.js';
+import { matchesIn, wishesIn, type Census, type Exception, type WhyUntouched } from '../decide/prune-choice.js';
 import { takeSurvey } from '../decide/survey.js';
 import { hasDeletions } from '../decide/tally.js';
 import { takeCensus, type SeenCluster } from '../explain/census.js';
 import type { Context } from '../model/context.js';
 import type { Environment } from '../model/environment.js';
 import type { PruneReport, PruneRequest } from '../model/prune-schema.js';
-import { narrowTo } from '../observe/fleet.js';
+import { narrowTo, type WantedIn } from '../observe/fleet.js';
 import { readNetworkNames } from '../observe/network-names.js';
 import { readReported, type Reported } from '../observe/reported.js';
 import { boundsOf, orphansIn } from './agreed-plan.js';
-import { convergeSweeps, listAccount, viewpointOf } from './converge-sweeps.js';
+import { convergeSweeps, listAccount, viewpointOf, type Tally } from './converge-sweeps.js';
 import { openWith, type Opening } from './opening.js';
 import { sweepRequest } from './prune-request.js';
 import { initialState, type RunState } from './run-state.js';
@@ -46,14 +39,17 @@ interface Question {
 
 export async function listRegion(request: PruneRequest, environment: Environment, context: Context): Promise<Region> {
   const blank = initialState(sweepRequest(request), environment);
-  const [matches, wishFor] = [nameMatcher(request.match), wishesIn(request)];
-  const isWanted = (names: readonly string[]): boolean => names.some(matches) && !wishFor(names);
+  const wantedIn: WantedIn = (account) => {
+    const [matches, wishFor] = [matchesIn(request, account), wishesIn(request, account)];
+    return (name) => matches(name) && !wishFor(name);
+  };
   const [account, reported, networkNames] = await Promise.all([
-    listAccount(blank, new Map(), isWanted, context),
+    listAccount(blank, new Map(), wantedIn, context),
     readReported(blank.request, blank.environment, context),
     readNetworkNames(environment.provider, context),
   ]);
-  const clusters = takeCensus(account).filter(({ name }) => namesFor(name, account).some(matches));
+  const matches = matchesIn(request, account);
+  const clusters = takeCensus(account).filter(({ name }) => matches(name));
   return { blank, account, reported, networkNames, clusters };
 }
 
@@ -63,7 +59,7 @@ export async function planRegion(region: Region, question: Question, context: Co
   const { blank, account, reported, clusters } = region;
   const exceptions = new Map<SeenCluster, Exception>();
   for (const cluster of clusters) {
-    const exception = whyUntouched(cluster, region);
+    const exception = whyUntouched(cluster);
     if (exception) exceptions.set(cluster, exception);
   }
   const due = clusters.filter((cluster) => !exceptions.has(cluster));
@@ -91,12 +87,13 @@ export async function carryOutRegion(
   region: PlannedRegion,
   bounds: RunState['bounds'],
   isFresh: boolean,
+  tally: Tally,
   context: Context,
 ): Promise<PlannedRegion> {
   const due = [...region.sweeps].filter(([, opening]) => isDue(opening));
   if (due.length === 0) return region;
   const states = due.map(([, { state }]) => ({ ...state, bounds }));
-  const ended = await convergeSweeps(region.blank, states, isFresh ? region.account : undefined, context);
+  const ended = await convergeSweeps(region.blank, states, isFresh ? region.account : undefined, tally, context);
   const results = due.map(([cluster, { state }], index) => [cluster, { state: ended[index] ?? state }] as const);
   return { ...region, sweeps: new Map([...region.sweeps, ...results]) };
 }

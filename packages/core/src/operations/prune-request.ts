@@ -31,7 +31,7 @@ export function parsePruneRequest(input: Partial<PruneRequestInput>): PruneReque
 
 /** A list or a regular expression would match nothing, and so as an exception would spare nothing. */
 function isNoGlob(pattern: string): boolean {
-  const outsideBrackets = pattern.replaceAll(/\[[^[\]]+\]|\{[^{},]*,[^{}]*\}/g, '');
+  const outsideBrackets = pattern.replaceAll(/\[[^[\]]+\]|\{[^{},\s]*,[^{}\s]*\}/g, '');
   return /[\s,|^$!()[\]{}\\'"]/.test(outsideBrackets);
 }
 

@@ -78,22 +78,44 @@ describe('which clusters go', () => {
     expect(left()).toEqual([]);
   });
 
-  test('data that has the name of a cluster in another region stays', async () => {
-    const copy = fleet([made('volume', 'copy', { cluster: 'ci-1' })]);
-    const home = fleet([node('running', { cluster: 'ci-1' })]);
-    home.provider.scope.region = 'home';
-    const request = { match: ['ci-*'], data: 'force' };
-    const report = await prune([...copy.sources, ...home.sources], request, { clock: copy.clock, consent: true });
-    expect(report.clusters[0].untouched).toContain('may be alive in home');
-    expect(copy.left()).toEqual(['copy']);
-  });
+  const there = { cluster: 'ci-1' };
+
+  test.for([
+    ['alive', [node('running', there)]],
+    ['paused', [node('stopped', { ...there, machine: { running: false } })]],
+    ['young', [made('security-group', 'new', { ...there, createdAt: NOW })]],
+    ['not read in full', [], { onCall: failing({ action: 'list', kind: 'machine' }) }],
+    ['not read at all', undefined],
+  ])(
+    'data stays if its name may be that of a cluster in another region, which is %s',
+    async ([, resources, options]) => {
+      const copy = fleet([made('volume', 'copy', there)]);
+      const { provider } = fleet(resources ?? [], options);
+      provider.scope.region = 'home';
+      const connect = () => (resources ? Promise.resolve(provider) : Promise.reject(new CloudError('denied', 'no')));
+      const request = { match: ['ci-*'], data: 'force' };
+      const report = await prune([...copy.sources, { region: 'home', connect }], request, {
+        clock: copy.clock,
+        consent: true,
+      });
+      expect(itemOf(report, 'copy')).toMatchObject({
+        undecided: true,
+        reason: expect.stringContaining('alive in home'),
+      });
+      expect(copy.left()).toEqual(['copy']);
+    },
+  );
 
   test.for([
     [{ match: [] }, 'nothing is selected'],
     [{ match: [' '] }, 'must not be empty'],
     [{ except: [''] }, 'must not be empty'],
     ...['*', '**', '?*', '{*,a}', '*[a-z0-9]*'].map((pattern) => [{ match: [pattern] }, 'say how old']),
-    ...['a,b', 'a b', 'a|b', '^prod$', '!prod', 'prod-{1..3}', 'prod-[1'].map((it) => [{ except: [it] }, 'no pattern']),
+    ...['a,b', 'a b', 'ci-{a, b}', 'a|b', '^prod$', '!prod', 'prod-{1..3}', 'prod-[1'].map((it) => [
+      { except: [it] },
+      'no pattern',
+    ]),
+    ...['ci-{1,2}', 'ci-[12]'].map((it) => [{ keep: [it] }, 'would keep nothing']),
     [{ skip: ['machine'] }, 'a safety check needs'],
     [{ keep: ['web/ci-1/x', 'Service/ci-1'] }, 'would keep nothing'],
   ])('%j is refused', async ([request, message]) => {
@@ -138,6 +160,21 @@ describe('each sweep', () => {
     const report = await fleet([cluster('ci-1'), cluster('ci-2'), nameless]).prune();
     expect(fatesOf(report)).toEqual({ 'ci-1': 'incomplete', 'ci-2': 'clean' });
     expect(itemOf(report, 'nameless').command).toMatch(/^unmoor sweep .*--cluster ci-1 .*--adopt nameless$/);
+  });
+
+  test("takes what another dead cluster's sweep frees, within --max-deletions", async () => {
+    const resources = () => [cluster('ci-1'), cluster('ci-2', { uses: ['sg-ci-1', 'sg-ci-2'] })];
+    const [free, limited] = [fleet(resources()), fleet(resources())];
+    expect([(await free.prune()).outcome, free.left()]).toEqual(['clean', []]);
+    expect(problemsOf(await limited.prune({ maxDeletions: 3 }))).toContain('past --max-deletions 3');
+    expect(limited.left()).toEqual(['sg-ci-1']);
+  });
+
+  test('leaves undecided what dead clusters keep only for each other', async () => {
+    const group = (own, other) => made('security-group', `sg-${own}`, { cluster: own, uses: [`sg-${other}`] });
+    const report = await fleet([group('ci-1', 'ci-2'), group('ci-2', 'ci-1')]).prune();
+    expect(report.undecided).toBe(2);
+    expect(itemOf(report, 'sg-ci-1').command).toMatch(/--cluster ci-1 .*--cluster-alias ci-2/);
   });
 
   test('fails by itself', async () => {
@@ -197,6 +234,7 @@ describe('the whole run', () => {
       provider.put(added);
     const report = await apply({ ...saved, items: saved.items.filter(({ id }) => id !== 'lb-ci-3') });
     expect(left()).toEqual([...idsOf('ci-2', 'ci-3', 'ci-4'), 'reborn'].sort());
+    expect(problemsOf(report)).toMatch(/^cluster ci-4: it is not in the agreed plan/);
     expect(fatesOf(report)).toEqual({
       ...{ 'ci-1': 'clean', 'ci-2': 'it is alive', 'ci-3': 'clean' },
       'ci-4': expect.stringContaining('not in the agreed plan'),

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { systemClock } from '../clock.js';
 import { withDeadline, type Controls } from '../create-context.js';
 import { faultInKinds } from '../decide/coverage.js';
-import { exceptionsTo } from '../decide/prune-choice.js';
+import { exceptionsIn } from '../decide/prune-choice.js';
 import { messageOf, UnmoorError, UsageError } from '../errors.js';
 import type { Context } from '../model/context.js';
 import type { Environment } from '../model/environment.js';
@@ -13,9 +13,11 @@ import type { Scope } from '../model/resource.js';
 import { remarksOnPrune } from '../report/prune-remarks.js';
 import { reportOnPrune } from '../report/prune-report.js';
 import { boundsOf, managedIn } from './agreed-plan.js';
+import type { Tally } from './converge-sweeps.js';
 import { collectNotes } from './notes.js';
 import { carryOutRegion, hasWork, listRegion, planRegion, type PlannedRegion, type Region } from './prune-region.js';
 import { parsePruneRequest } from './prune-request.js';
+import type { RunState } from './run-state.js';
 import { REGIONS_AT_ONCE, type ScanSource } from './scan.js';
 
 /** What a prune works with, besides its regions. */
@@ -56,10 +58,13 @@ async function planAndCarryOut(
   const startedAt = clock.now() - earlierMs;
   const open = async (context: Context): Promise<{ regions: PlannedRegion[]; problems: Problem[] }> => {
     context.emit({ type: 'phase', phase: 'observe' });
-    const { listed, problems } = await listRegions(sources, request, environment, context);
-    for (const remark of remarksOnPrune(listed, request)) context.emit({ type: 'note', ...remark });
-    const whyUntouched = exceptionsTo(listed, request, saved);
-    const plans = listed.map((region) => planRegion(region, { request, whyUntouched, saved }, context));
+    const { listed, failures } = await listRegions(sources, request, environment, context);
+    for (const remark of remarksOnPrune(listed, request, saved)) context.emit({ type: 'note', ...remark });
+    const fleet = { regions: listed, unread: [...failures.keys()], saved };
+    const plans = listed.map((region) =>
+      planRegion(region, { request, whyUntouched: exceptionsIn(region, request, fleet), saved }, context),
+    );
+    const problems = [...failures].map(([region, failure]) => ({ message: `${region}: ${failure}` }));
     return { regions: await Promise.all(plans), problems };
   };
   const { regions, problems } = await withDeadline(controls, request.timeoutMs, open, earlierMs);
@@ -70,15 +75,28 @@ async function planAndCarryOut(
   // The deadline stands still while a person reads the plan.
   if (consent !== true && !(await consent(plan))) return plan;
   await environment.onEvent?.({ type: 'plan', plan });
-  // Ages were judged by the first listing, so even without a reader nothing goes that it did not show.
-  const bounds = boundsOf(plan);
+  const bounds = consent === true && !saved ? boundsOfListing(plan) : boundsOf(plan);
+  const tally = tallyUpTo(request.maxDeletions);
   const carryOut = (region: PlannedRegion): Promise<PlannedRegion> => {
     const work = (context: Context): Promise<PlannedRegion> =>
-      carryOutRegion(region, bounds, consent === true, context);
+      carryOutRegion(region, bounds, consent === true, tally, context);
     return withDeadline(inScope(controls, region.account.scope), request.timeoutMs, work, spentMs);
   };
   const ended = await Promise.all(regions.map(carryOut));
   return reportOnPrune(ended, request, { problems, notes: notes(), login, carriedOut: true }, clock);
+}
+
+/** Without a reader, what one cluster's sweep frees for another may go too. What is new has no judged age, and may not. */
+function boundsOfListing({ items }: Report): RunState['bounds'] {
+  return { approved: new Set(items.map(({ id }) => id)) };
+}
+
+function tallyUpTo(most = Infinity): Tally {
+  const counted = new Set<string>();
+  return (ids) => {
+    for (const id of ids) counted.add(id);
+    if (counted.size > most) throw new UnmoorError(`the deletions have grown past --max-deletions ${most}`);
+  };
 }
 
 /** Says of each change where it is made, for the audit log. */
@@ -93,12 +111,12 @@ async function listRegions(
   request: PruneRequest,
   environment: PruneEnvironment,
   context: Context,
-): Promise<{ listed: Region[]; problems: Problem[] }> {
-  const problems: Problem[] = [];
+): Promise<{ listed: Region[]; failures: Map<string, string> }> {
+  const failures = new Map<string, string>();
   const list = async (source: ScanSource): Promise<Region[]> => {
     const failed = (error: unknown): [] => {
       if (!context.signal.aborted && !(error instanceof UnmoorError)) throw error;
-      problems.push({ message: `${source.region}: ${messageOf(context.signal.reason ?? error)}` });
+      failures.set(source.region, messageOf(context.signal.reason ?? error));
       return [];
     };
     const [provider] = await source.connect(context).then((it) => [it], failed);
@@ -108,5 +126,5 @@ async function listRegions(
     for (const message of provider.notes ?? []) context.emit({ type: 'note', message });
     return listRegion(request, { ...environment, provider }, context).then((region) => [region], failed);
   };
-  return { listed: (await pMap(sources, list, { concurrency: REGIONS_AT_ONCE })).flat(), problems };
+  return { listed: (await pMap(sources, list, { concurrency: REGIONS_AT_ONCE })).flat(), failures };
 }

@@ -1,43 +1,18 @@
 import type { Clock } from '../clock.js';
 import { groupBy, unique } from '../collections.js';
-import type { Decision } from '../decide/case.js';
-import type { Census, Exception } from '../decide/prune-choice.js';
 import { activeDeletions } from '../decide/tally.js';
-import type { SeenCluster } from '../explain/census.js';
 import type { PruneReport, PruneRequest } from '../model/prune-schema.js';
-import type { Item, Problem, Report } from '../model/report.js';
+import type { Problem, Report } from '../model/report.js';
 import { listSome } from '../words.js';
 import { toPlainData } from './create.js';
 import { listingFailures } from './problems.js';
+import { pruneItems, type PrunedRegion, type Row } from './prune-items.js';
 import { regionScanOf } from './region-scan.js';
-import { reportOn, type Run } from './run-report.js';
+import { reportOn } from './run-report.js';
 import { reportOnScan } from './scan-report.js';
-
-interface Sweep {
-  readonly state: Run;
-  /** Set if it has passed the safety checks, and has changed nothing yet. */
-  readonly plan?: Decision;
-  readonly refusal?: string;
-}
-
-interface PrunedRegion extends Census {
-  readonly blank: Pick<Run, 'environment'>;
-  readonly networkNames: ReadonlyMap<string, string>;
-  readonly exceptions: ReadonlyMap<SeenCluster, Exception>;
-  readonly sweeps: ReadonlyMap<SeenCluster, Sweep>;
-}
 
 interface Ending extends Pick<Report, 'problems' | 'notes' | 'login'> {
   readonly carriedOut?: boolean;
-}
-
-/** One cluster, with the report of its sweep if it has one. */
-interface Row {
-  readonly region: PrunedRegion;
-  readonly cluster: SeenCluster;
-  readonly exception: Exception | undefined;
-  readonly sweep: Sweep | undefined;
-  readonly report: Report | undefined;
 }
 
 export function reportOnPrune(
@@ -57,9 +32,8 @@ export function reportOnPrune(
       return { region, cluster, exception, sweep, report };
     }),
   );
-  const items = itemsIn(rows);
-  const doubtful = rows.flatMap(({ cluster, exception }) => (exception?.undecided ? cluster.made : []));
-  const undecided = items.filter((item) => item.undecided).length + new Set(doubtful).size;
+  const items = pruneItems(rows, scan.clusters);
+  const undecided = items.filter((item) => item.undecided).length;
   const problems = [...scan.problems, ...problemsIn(rows)];
   const refusal = carriedOut ? undefined : refusalOf(rows, request, { undecided, problems, notes: given.notes });
   const finished = rows.some(({ report }) => report?.outcome === 'planned') ? 'planned' : 'clean';
@@ -80,22 +54,13 @@ export function reportOnPrune(
   });
 }
 
-/** Several sweeps can report one resource. What one of them deletes is that one's. */
-function itemsIn(rows: readonly Row[]): Item[] {
-  const all = rows.flatMap(({ region, report }) =>
-    (report?.items ?? []).map((item) => ({ ...item, region: region.account.scope.region })),
-  );
-  return [...groupBy(all, ({ id, region }) => `${region} ${id}`).values()].flatMap(
-    (alike) => alike.find(({ action }) => action === 'delete') ?? alike.slice(0, 1),
-  );
-}
-
 /** What went wrong for several clusters is said once, and what went wrong for their region is said already. */
 function problemsIn(rows: readonly Row[]): Problem[] {
-  const all = rows.flatMap(({ region: { account }, cluster, report }) => {
+  const all = rows.flatMap(({ region: { account }, cluster, report, exception }) => {
     const said = listingFailures(account.knowledge.kinds, account.failedKinds).map(({ message }) => message);
     const own = report?.problems.filter(({ message }) => !said.includes(message)) ?? [];
-    return own.map((problem) => ({ problem, name: cluster.name }));
+    const due: Problem[] = exception?.unfinished ? [{ message: exception.reason, code: 'unplanned' }] : [];
+    return [...own, ...due].map((problem) => ({ problem, name: cluster.name }));
   });
   return [...groupBy(all, ({ problem }) => problem.message)].map(([message, alike]) => {
     const names = unique(alike.map(({ name }) => name));

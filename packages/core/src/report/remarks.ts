@@ -1,9 +1,18 @@
 import { unique } from '../collections.js';
 import { findAdopted } from '../correlate/correlate.js';
-import { allEvidenceOf, carriesName, evidenceOf, idOf, type Finding } from '../correlate/finding.js';
+import {
+  allEvidenceOf,
+  carriesName,
+  describe,
+  evidenceOf,
+  idOf,
+  liesOutside,
+  type Finding,
+} from '../correlate/finding.js';
 import { ownersOf } from '../correlate/owners.js';
-import type { Case, Snapshot } from '../decide/case.js';
+import type { Case, Snapshot, Survey } from '../decide/case.js';
 import { keepMatcher, keepNamesOf, piecesOf, spellingsOfKind } from '../decide/keep-flag.js';
+import { describeNetwork } from '../decide/namesakes.js';
 import { namesOn } from '../decide/wishes.js';
 import { UsageError } from '../errors.js';
 import type { ObjectName } from '../model/object.js';
@@ -39,6 +48,7 @@ export function remarksOn({ snapshot, survey }: Case): Problem[] {
   ];
   return [
     ...misses.map((message) => ({ message, code: 'no-match' })),
+    ...wrongNetwork(snapshot, survey).map((message) => ({ message, code: 'caveat' })),
     ...otherNamesakes(snapshot).map((message) => ({ message, code: 'namesake' })),
     ...unadopted.filter(exists).map((reference) => ({
       message: `--adopt ${reference} takes nothing: it names a node, a part of the network, or more than one resource`,
@@ -47,6 +57,16 @@ export function remarksOn({ snapshot, survey }: Case): Problem[] {
       values.length > 0 ? { message: `--${flag} ${listSome(values)} matches nothing here` } : [],
     ),
   ];
+}
+
+/** A managed cluster of the name lies outside `--network`, and nothing of the name inside it. */
+function wrongNetwork({ request: { network }, mode, graph }: Snapshot, { members, networks }: Survey): string[] {
+  if (!mode.named || network === undefined || networks.includes(network)) return [];
+  return members.flatMap((it) =>
+    it.kind.controlPlane && liesOutside(it, network)
+      ? `${describe(it)} is in ${describeNetwork(it.resource.network ?? '', graph)}, not in --network ${network}`
+      : [],
+  );
 }
 
 function otherNamesakes({ graph, names, knowledge: { idSelector } }: Snapshot): string[] {
@@ -80,10 +100,15 @@ export function unmatchedKeeps(snapshot: Snapshot, selected: ReadonlySet<Finding
   };
   const unmatched = request.keep.flatMap((value) => (known.includes(value) ? [] : piecesOf(value)));
   const missing = unmatched.filter((value) => !matches(value));
-  if (missing.length === 0) return [];
-  const objects = [...live, ...graph.findings.flatMap(ownersOf)];
+  const objects = missing.length > 0 ? [...live, ...graph.findings.flatMap(ownersOf)] : [];
   const texts = [...selected].flatMap((finding) => keepNamesOf(finding, names));
-  const near = missing.find((value) => isPartOf(value, texts) || nearlyNames(value, objects, snapshot));
+  const namespaces = [...selected].flatMap(ownersOf).map(({ namespace }) => namespace);
+  // Some other cluster or resource of the account may happen to be called like one of the cluster's namespaces.
+  const isBareNamespace = (value: string): boolean => namespaces.includes(value) && !keepMatcher([value]).anyOf(texts);
+  const near =
+    request.keep.flatMap(piecesOf).find(isBareNamespace) ??
+    request.keep.find((value) => /[[{]/.test(value) && piecesOf(value).some((piece) => missing.includes(piece))) ??
+    missing.find((value) => isPartOf(value, texts) || nearlyNames(value, objects, snapshot));
   if (near === undefined) return missing;
   const forms = 'an ID, a name, KIND/NAMESPACE/NAME or Namespace/NAME, as the plan shows it';
   throw new UsageError(`${flagWith('keep', near)} would keep nothing; write ${forms}`);

@@ -33,8 +33,19 @@ export interface Findings {
 /** GKE may cut a name that is at least this long. */
 const SHORTEST_CUT = 22;
 
-export const mayBeCutFrom = ({ name, exact }: Root, whole: string): boolean =>
-  !exact && name.length >= SHORTEST_CUT && whole !== name && whole.startsWith(name);
+const isCutFrom = (name: string, whole: string): boolean =>
+  name.length >= SHORTEST_CUT && whole !== name && whole.startsWith(name);
+
+export const mayBeCutFrom = ({ name, exact }: Root, whole: string): boolean => !exact && isCutFrom(name, whole);
+
+/** The forms in which a node tag is made from a cluster's name. They prove nothing, since any cluster may be called so. */
+export const nodeTagsFor = (name: string): string[] => [
+  `${name}-node`,
+  `${name.replaceAll('.', '-')}-k8s-io-role-node`,
+];
+
+export const mayStandFor = (shown: string, name: string): boolean =>
+  isCutFrom(shown, name) || nodeTagsFor(name).includes(shown);
 
 export function chooseClusters(chains: Chains, around: Surroundings, { region }: Place): Choice {
   const { clusterNames: names, network, live: cluster } = around;

@@ -6,7 +6,7 @@ import { ID_SELECTOR } from '../options.js';
 import { detailsOf } from '../kinds/record.js';
 import { covers, locationOf, projectOf, regionOf } from '../paths.js';
 import { followChains, keysOf, liesOutsideRegion, type Root } from './chains.js';
-import { chooseClusters, isGkeCluster, mayBeCutFrom, type Findings } from './choice.js';
+import { chooseClusters, isGkeCluster, mayBeCutFrom, nodeTagsFor, type Findings } from './choice.js';
 import { coversTwoClusters, doubtOfCopy } from './copied-id.js';
 import type { Key } from './keys.js';
 import { namelessEvidence } from './nameless.js';
@@ -74,10 +74,8 @@ function whereAndWhen({ location, resources }: Root): string {
   return `${resources.some(isGkeCluster) ? 'GKE knows it' : 'GKE does not know it'}${place ? `, in ${place}` : ''}`;
 }
 
-/** The forms in which a node tag is made from a cluster's name. They prove nothing, since any cluster may be called so. */
 function doubtAbout(root: Root, names: readonly string[]): Evidence | undefined {
-  const tagsFor = (name: string): string[] => [`${name}-node`, `${name.replaceAll('.', '-')}-k8s-io-role-node`];
-  const name = names.find((it) => (root.gke ? mayBeCutFrom(root, it) : tagsFor(it).includes(root.name)));
+  const name = names.find((it) => (root.gke ? mayBeCutFrom(root, it) : nodeTagsFor(it).includes(root.name)));
   if (name === undefined) return undefined;
   const decidedBy = { flag: root.gke ? ID_SELECTOR : 'cluster-alias', value: root.key.text };
   return { type: 'suspect', decidedBy, detail: `its node tag ${root.key.text} may be that of cluster ${name}` };

@@ -72,6 +72,26 @@ describe('the block', () => {
     expect(await initOn({ 'main.tf': VPC + eks('"prod"') })).toMatchObject({ missing: ['network'] });
   });
 
+  test.each(['allowed_cidrs = [module.vpn.vpc_cidr_block]', 'depends_on = [module.vpn]'])(
+    'does not take a network that the cluster only mentions: %s',
+    async (mention) => {
+      const cluster = call('eks', 'terraform-aws-modules/eks/aws', 'name = "a"', 'vpc_id = var.vpc_id', mention);
+      expect(await initOn({ 'main.tf': call('vpn', 'terraform-aws-modules/vpc/aws') + cluster })).toMatchObject({
+        missing: ['network'],
+      });
+    },
+  );
+
+  test.each([
+    ['count = var.own ? 1 : 0', 'var.own ? 1 : 0'],
+    ['create = var.own', 'var.own ? 1 : 0'],
+    ['create = !var.existing', '(!var.existing) ? 1 : 0'],
+    ['create = true', undefined],
+  ])('is switched off with a cluster that has %s', async (line, expected) => {
+    const { count } = await initOn({ 'main.tf': REGISTRY.replace('name = local.name', `name = local.name\n${line}`) });
+    expect(count).toBe(expected);
+  });
+
   test("asks for the place where the network's module does not tell it", async () => {
     const files = {
       'main.tf': call('net', './net'),

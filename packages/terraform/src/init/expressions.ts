@@ -44,11 +44,26 @@ export function seenByCaller(
   return pieces.includes(undefined) ? undefined : pieces.join('');
 }
 
-/** The addresses of the blocks that this one refers to, directly or through others. */
-export function dependenciesOf(start: Block, blocks: Configuration): Set<string> {
+/** The arguments that say in which network something lies. A local has only `value`. */
+const PLACING = /^(value|vpc(_id)?|(sub)?network(_id|_name|_self_link)?|(\w+_)?subnets?(_ids?)?)$/;
+
+/** Only what places a block. An allowed address range or a `depends_on` can lead to any other network. */
+export function placingArguments(value: unknown): unknown[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]: [string, unknown]) =>
+    PLACING.test(key) ? [inner] : placingArguments(inner),
+  );
+}
+
+/** The addresses of the blocks that this one refers to, directly or through others, in the arguments that are picked. */
+export function dependenciesOf(
+  start: Block,
+  blocks: Configuration,
+  pick = (attributes: unknown): unknown => attributes,
+): Set<string> {
   const found = new Set([start]);
   for (const { attributes } of found) {
-    const text = JSON.stringify(attributes).replaceAll(/\\[nt]/g, ' ');
+    const text = JSON.stringify(pick(attributes)).replaceAll(/\\[nt]/g, ' ');
     for (const [address] of text.matchAll(ADDRESS)) {
       const block = blocks.get(address);
       if (block) found.add(block);

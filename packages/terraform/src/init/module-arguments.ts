@@ -1,7 +1,7 @@
 // Works out the arguments of unmoor's module from a stack. What it cannot tell for sure, it leaves open and says why.
 import { listAll, unique, type Cloud } from '@unmoor/core';
 import type { Block } from './configuration.js';
-import { dependenciesOf, toHcl } from './expressions.js';
+import { dependenciesOf, placingArguments, toHcl } from './expressions.js';
 import { findParts, type Part } from './find-parts.js';
 import { sourceOf, type ModuleTree } from './module-tree.js';
 
@@ -14,10 +14,14 @@ export interface ModuleArguments {
 /** Controllers are installed with these, and have to run until the drain ends. */
 const ADD_ON_TYPES = ['helm_release'];
 
+/** The arguments by which well-known modules are switched off. */
+const SWITCHES = ['create', 'create_cluster', 'enabled'];
+
 export function argumentsFor(tree: ModuleTree, clouds: readonly Cloud[]): ModuleArguments {
   const clusters = findParts('cluster', tree, clouds);
   const cluster = theOnly(clusters);
-  const used = cluster && new Set([cluster.block.address, ...dependenciesOf(cluster.block, tree.blocks)]);
+  const used =
+    cluster && new Set([cluster.block.address, ...dependenciesOf(cluster.block, tree.blocks, placingArguments)]);
   const networks = findParts('network', tree, clouds).filter(({ block }) => used?.has(block.address) ?? true);
   const network = theOnly(networks);
   const name = toHcl(cluster?.name);
@@ -25,7 +29,10 @@ export function argumentsFor(tree: ModuleTree, clouds: readonly Cloud[]): Module
   const { withCluster, withNetwork } = companionsOf(cluster, network, tree);
   const place = network && placeOf(network, tree);
 
+  const condition = cluster && conditionOf(cluster.block);
+
   const values = {
+    ...condition,
     cluster_name: name,
     cluster: cluster && [cluster.block.address, ...withCluster],
     network: network && [network.block.address, ...withNetwork],
@@ -40,6 +47,9 @@ export function argumentsFor(tree: ModuleTree, clouds: readonly Cloud[]): Module
     cluster &&
       'for_each' in cluster.block.attributes &&
       `${cluster.block.address} has for_each. Give this block the same.`,
+    cluster &&
+      condition &&
+      `${cluster.block.address} can be switched off. Without the same count, a destroy would empty any cluster of that name.`,
     !network && noNetworkNote(networks),
     network &&
       place &&
@@ -50,6 +60,17 @@ export function argumentsFor(tree: ModuleTree, clouds: readonly Cloud[]): Module
     'context' in values && "context is the cluster's context in the kubeconfig. Without it, nothing is drained.",
   ];
   return { values, notes: notes.filter((note) => typeof note === 'string') };
+}
+
+/** The `count` under which the stack makes the cluster, if it does not always. */
+function conditionOf({ attributes }: Block): { count: string | undefined } | undefined {
+  const expressionOf = (value: unknown): string | undefined =>
+    typeof value === 'number' || typeof value === 'boolean' ? String(value) : toHcl(value);
+  if ('count' in attributes) return { count: expressionOf(attributes.count) };
+  const name = SWITCHES.find((key) => key in attributes && attributes[key] !== true);
+  if (name === undefined) return undefined;
+  const isOn = expressionOf(attributes[name]);
+  return { count: isOn && `${/^[\w.]+$/.test(isOn) ? isOn : `(${isOn})`} ? 1 : 0` };
 }
 
 function theOnly(parts: readonly Part[]): Part | undefined {
