@@ -43,7 +43,12 @@ export const USUAL = {
     /no context absent/,
   ],
   'clouds.yaml': [2000, 'clouds', (size) => `clouds:\n${many(size, (it) => `  c${it}: {region_name: one}`)}`, /absent/],
-  'AWS config': [2000, 'profiles', (size) => many(size, (it) => `[profile p${it}]\nregion = us-east-1`), /absent/],
+  'AWS config': [
+    2000,
+    'profiles',
+    (size) => many(size, (it) => `[profile p${it}]\nregion = us-east-1`),
+    /no AWS region/,
+  ],
 };
 
 const MEBIBYTE = 2 ** 20;

@@ -101,7 +101,7 @@ const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.m
 test.each(pages.map((name) => `docs/${name}`))('the command lines in %s are good usage', async (page) => {
   const faults = [];
   for (const line of commandLinesIn(page).filter((it) => !it.includes('--help'))) {
-    const [name, ...args] = split(line);
+    const [name, ...args] = split(line.replace(/^unmoor hook /, 'unmoor-hook '));
     const parser = createParser({ name, summary: '', commands: PROGRAMS[name] }, '0', async ({ flags }) =>
       toOptions(flags),
     );

@@ -33,6 +33,8 @@ interface Reading {
 interface Queue {
   readonly limit: LimitFunction;
   readonly reads: Batcher<Change, Reading>;
+  /** How many changes go into one call. */
+  readonly perCall: number;
   /** How many changes have joined it. */
   asked: number;
 }
@@ -160,14 +162,18 @@ export class Guard {
 
   /** Reads share the rate limit with changes, so a long queue gets fewer and larger batches. */
   #spacingMs(): number {
-    const queued = [...this.#queues.values()].reduce((sum, { limit }) => sum + limit.pendingCount, 0);
+    const queued = [...this.#queues.values()].reduce(
+      (sum, { limit, perCall }) => sum + limit.pendingCount / perCall,
+      0,
+    );
     return clamp(queued * 20, 50, 2000);
   }
 
-  #queueFor({ kind, batchSize = IN_FLIGHT.usual }: Change): Queue {
+  #queueFor({ kind, batchSize }: Change): Queue {
     const queue = this.#queues.get(kind) ?? {
       asked: 0,
-      limit: pLimit(batchSize),
+      perCall: batchSize ?? 1,
+      limit: pLimit(batchSize ?? IN_FLIGHT.usual),
       reads: new Batcher((changes: readonly Change[]) => this.#read(changes), this.#context),
     };
     this.#queues.set(kind, queue);
