@@ -12,7 +12,7 @@ export async function logInToOpenStack(lab: Lab, project: Project, proxy: FaultP
     ),
   );
   const demo = {
-    auth: { ...settings.auth, project_domain_id: 'default', auth_url: `${identity}/v3` },
+    auth: { ...settings.auth, user_domain_id: 'default', project_domain_id: 'default', auth_url: `${identity}/v3` },
     api_timeout: 5,
     ...more,
   };
