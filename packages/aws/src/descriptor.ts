@@ -92,6 +92,7 @@ export const awsCloud: Cloud<Options> = {
       network: /(^|\/)terraform-aws-modules\/vpc\/aws$/,
     },
     networkOutput: 'vpc_arn',
+    networkArguments: ['vpc', 'vpc_id'],
     scopeVariables: ['account', 'region'],
     scopeOf({ arn, region: given }) {
       const [, , , region = given, account] = typeof arn === 'string' ? arn.split(':') : [];

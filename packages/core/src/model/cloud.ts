@@ -112,6 +112,8 @@ export interface CloudTerraform {
   readonly modules?: { readonly cluster: RegExp; readonly network: RegExp };
   /** The output of a network's module that tells unmoor's module where the network is. The resource then tells it too. */
   readonly networkOutput?: string;
+  /** Its own words for the argument that names a network, besides `network` and `subnet`. */
+  readonly networkArguments?: readonly string[];
   /** The variables that unmoor's module needs, besides `network_id`, if the network does not tell it. */
   readonly scopeVariables?: readonly string[];
 }

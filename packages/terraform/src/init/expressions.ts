@@ -45,13 +45,13 @@ export function seenByCaller(
 }
 
 /** The arguments that say in which network something lies. A local has only `value`. */
-const PLACING = /^(value|vpc(_id)?|(sub)?network(_id|_name|_self_link)?|(\w+_)?subnets?(_ids?)?)$/;
+const PLACING = /^(value|(sub)?network(_id|_name|_self_link)?|(\w+_)?subnets?(_ids?)?)$/;
 
 /** Only what places a block. An allowed address range or a `depends_on` can lead to any other network. */
-export function placingArguments(value: unknown): unknown[] {
+export function placingArguments(value: unknown, more: readonly string[]): unknown[] {
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]: [string, unknown]) =>
-    PLACING.test(key) ? [inner] : placingArguments(inner),
+    PLACING.test(key) || more.includes(key) ? [inner] : placingArguments(inner, more),
   );
 }
 

@@ -20,8 +20,9 @@ const SWITCHES = ['create', 'create_cluster', 'enabled'];
 export function argumentsFor(tree: ModuleTree, clouds: readonly Cloud[]): ModuleArguments {
   const clusters = findParts('cluster', tree, clouds);
   const cluster = theOnly(clusters);
-  const used =
-    cluster && new Set([cluster.block.address, ...dependenciesOf(cluster.block, tree.blocks, placingArguments)]);
+  const placing = (value: unknown): unknown =>
+    placingArguments(value, cluster?.cloud.terraform?.networkArguments ?? []);
+  const used = cluster && new Set([cluster.block.address, ...dependenciesOf(cluster.block, tree.blocks, placing)]);
   const networks = findParts('network', tree, clouds).filter(({ block }) => used?.has(block.address) ?? true);
   const network = theOnly(networks);
   const name = toHcl(cluster?.name);
