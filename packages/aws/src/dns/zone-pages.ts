@@ -57,6 +57,6 @@ export async function readNames(read: ZoneReader, names: readonly string[]): Pro
 }
 
 /** Route 53 sorts names by their labels from right to left, each with its dot. */
-export function placeInZone(name: string | undefined): string {
+function placeInZone(name: string | undefined): string {
   return name === undefined ? '' : `${plainName(name).split('.').reverse().join('.')}.`;
 }

@@ -1,10 +1,10 @@
 import type { Filter } from '@aws-sdk/client-ec2';
-import { isDenied, type Context, type Kind, type Resource, type Tags } from '@unmoor/core';
+import { inPieces, isDenied, type Context, type Kind, type Resource, type Tags } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { inBatches } from '../api/batch.js';
 import { KEY_PREFIX } from '../controllers/cluster-tags.js';
 import { among } from './reading.js';
-import { chunks, toTagList } from './shapes.js';
+import { toTagList } from './shapes.js';
 
 /** The largest page of most EC2 listings. */
 export const EC2_PAGE = 1000;
@@ -28,7 +28,7 @@ export async function readByIds<Details>(
   read: (filters: Filter[]) => Promise<Resource<Details>[]>,
 ): Promise<Resource<Details>[]> {
   const ids = resources.map(({ id }) => id);
-  const batches = await Promise.all(chunks(ids, VALUES_PER_REQUEST).map((batch) => read([exactly(idFilter, batch)])));
+  const batches = await Promise.all(inPieces(ids, VALUES_PER_REQUEST).map((batch) => read([exactly(idFilter, batch)])));
   return among(resources, batches.flat());
 }
 
@@ -38,7 +38,7 @@ export async function readByClusters<Details>(
   read: (filters: Filter[]) => Promise<Resource<Details>[]>,
 ): Promise<Resource<Details>[]> {
   const keysOf = (batch: string[]): string[] => batch.map((name) => KEY_PREFIX + name);
-  const filters = chunks(names, VALUES_PER_REQUEST).flatMap((batch) => [
+  const filters = inPieces(names, VALUES_PER_REQUEST).flatMap((batch) => [
     exactly('tag-key', keysOf(batch)),
     exactly('tag-value', batch),
   ]);

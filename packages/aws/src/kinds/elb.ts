@@ -1,8 +1,8 @@
-import type { Context, Kind, Resource, Tags } from '@unmoor/core';
+import { inPieces, type Context, type Kind, type Resource, type Tags } from '@unmoor/core';
 import type { Aws } from '../api/api.js';
 import { hasCode } from '../api/errors.js';
 import { among, asUnreadable } from './reading.js';
-import { chunks, toTagList, toTags } from './shapes.js';
+import { toTagList, toTags } from './shapes.js';
 
 /** The largest page of a listing, in both versions of the API. */
 export const ELB_PAGE = 400;
@@ -37,7 +37,7 @@ export async function withTags<Details>(
   context: Context,
 ): Promise<Resource<Details>[]> {
   const inBatches = async (some: readonly Resource<Details>[], size: number): Promise<Resource<Details>[]> =>
-    (await Promise.all(chunks(some, size).map(readBatch))).flat();
+    (await Promise.all(inPieces(some, size).map(readBatch))).flat();
 
   const readBatch = async (batch: Resource<Details>[]): Promise<Resource<Details>[]> => {
     try {

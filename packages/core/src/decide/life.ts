@@ -137,7 +137,7 @@ export function signOn(finding: Finding, correlation: Correlation): Sign | undef
   return attachment === undefined ? undefined : sign('unknown', ` ${attachment}`);
 }
 
-function isUnattributed(machine: Finding | undefined): machine is Finding {
+export function isUnattributed(machine: Finding | undefined): machine is Finding {
   return isRunning(machine) && machine.clusters.length === 0 && machine.controller === undefined;
 }
 

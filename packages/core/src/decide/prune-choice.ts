@@ -47,7 +47,10 @@ export function wishesIn(
 ): (name: string) => Exception | undefined {
   const wishes = [
     ...except.map((text) => ({ flag: 'except', text, matches: nameMatcher([text], { ignoreCase: true }) })),
-    ...keep.map((text) => ({ flag: 'keep', text, matches: (name: string) => keepMatcher([text]).anyOf([name]) })),
+    ...keep.map((text) => {
+      const matcher = keepMatcher([text]);
+      return { flag: 'keep', text, matches: (name: string) => matcher.anyOf([name]) };
+    }),
   ];
   const kinOf = kinIn(account);
   return (name) => {

@@ -4,10 +4,9 @@ import { buildCorrelation } from '../correlate/correlate.js';
 import type { Finding } from '../correlate/finding.js';
 import type { Memory } from '../correlate/memory.js';
 import { findMentions, namelessIn, neighbourhoods } from '../correlate/neighbourhood.js';
-import { isRunning } from '../correlate/traffic.js';
 import { namesOf, type Snapshot } from '../decide/case.js';
 import { kinIn } from '../decide/kin.js';
-import { askAboutLife } from '../decide/life.js';
+import { askAboutLife, isUnattributed } from '../decide/life.js';
 import { networksOf } from '../decide/namesakes.js';
 import type { Request } from '../model/request.js';
 import { selectionIn } from './snapshot.js';
@@ -48,7 +47,7 @@ export function narrowTo(account: Snapshot, names: readonly string[]): (viewpoin
   const nameless = namelessIn(account);
   const kinOf = kinIn(account);
   // After a failed read, any machine that names no cluster may hide a sign of life. One for each network shows that.
-  const strangers = graph.findings.filter((it) => isRunning(it) && it.clusters.length === 0 && !it.controller);
+  const strangers = graph.findings.filter(isUnattributed);
   const samples = [...groupBy(strangers, ({ resource }) => resource.network).values()].flatMap(([one]) => one ?? []);
   const doubts = failedKinds.size + unreadable.length > 0 ? [...unreadable, ...samples] : [];
 

@@ -1,4 +1,13 @@
-import { addTo, groupBy, objectId, type Controller, type Evidence, type KubeObject, type Resource } from '@unmoor/core';
+import {
+  addTo,
+  groupBy,
+  objectId,
+  type Controller,
+  type Evidence,
+  type KubeObject,
+  type Resource,
+  type Surroundings,
+} from '@unmoor/core';
 import { KIND } from '../kinds/names.js';
 import { detailsOf } from '../kinds/record.js';
 import { perListing } from './per-listing.js';
@@ -11,6 +20,10 @@ const madeUsers = perListing(({ resources = [] }) => {
   for (const { id, uses = [] } of resources.filter(isMade)) for (const used of uses) addTo(users, used, id);
   return users;
 });
+
+function usersOf({ id, usedBy = [] }: Resource, around: Surroundings): string[] {
+  return [...usedBy, ...(madeUsers(around).get(id) ?? [])];
+}
 
 /** The cloud controller and ingress-gce. */
 export const balancers: Controller = {
@@ -27,9 +40,12 @@ export const balancers: Controller = {
     // A name that was cut short has lost the cluster's ID, and only references say whose it is.
     if (controller && keys.length === 0) {
       const isLeaf = resource.kind === KIND.certificate || resource.kind === KIND.address;
-      const users = [...(resource.usedBy ?? []), ...(madeUsers(around).get(resource.id) ?? [])];
       const used = resource.uses?.filter((link) => around.find(link).some(isMade)) ?? [];
-      evidence.push({ type: 'inherits', from: isLeaf ? users : used, detail: 'its name was cut short' });
+      evidence.push({
+        type: 'inherits',
+        from: isLeaf ? usersOf(resource, around) : used,
+        detail: 'its name was cut short',
+      });
     }
     return evidence;
   },
@@ -41,8 +57,7 @@ export const ingressParts: Controller = {
   kinds: [KIND.map, KIND.certificate, KIND.address],
   recognise(resource, around) {
     if (!isMade(resource) || detailsOf(resource).signature?.owner) return [];
-    const users = [...(resource.usedBy ?? []), ...(madeUsers(around).get(resource.id) ?? [])];
-    return users
+    return usersOf(resource, around)
       .flatMap((link) => around.find(link))
       .flatMap((user): Evidence[] => {
         const owner = detailsOf(user).signature?.owner;

@@ -41,7 +41,7 @@ export function describeTotal({ resources, since, ...measures }: Total): string 
   return [count(resources, 'resource'), ...measuresOf({ ...measures, createdAt: since })].join(', ');
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const UNITS_MS = { year: 365 * DAY_MS, day: DAY_MS, hour: 3_600_000, minute: 60_000 };
 
 /** "2026-03-01 14:05 UTC". */

@@ -3,7 +3,7 @@ import { formatDuration, groupBy, listSome, networkLabel, sortBy, unique } from 
 import type { Holder, Item, Problem, PruneReport, PruneRequest, Report, ScanReport, Scope } from '@unmoor/core';
 import type { DoctorReport } from '../doctor-report.js';
 import { accountLabelOf, CLOUDS } from '../option-table.js';
-import { madeAt, measuresOf } from './amounts.js';
+import { DAY_MS, madeAt, measuresOf } from './amounts.js';
 import { capitalised } from './capitalised.js';
 
 /** What every renderer takes. */
@@ -32,8 +32,6 @@ export function titleOf(report: Report): string {
   ];
   return words.filter(Boolean).join(' ') + source;
 }
-
-const DAY_MS = 86_400_000;
 
 function selectionOf({ match, except, olderThanMs }: PruneRequest): string {
   const age = olderThanMs % DAY_MS === 0 ? `${olderThanMs / DAY_MS}d` : formatDuration(olderThanMs);

@@ -1,4 +1,4 @@
-import { createContext, unique, type Controls } from '@unmoor/core';
+import { createContext, inPieces, unique, type Controls } from '@unmoor/core';
 import pMap from 'p-map';
 import { chooseCloud } from '../config/choose-cloud.js';
 import type { Settings } from '../config/settings.js';
@@ -200,8 +200,5 @@ function split(query: Query): Query[] {
   const list = Object.entries(query).find((entry): entry is [string, string[]] => Array.isArray(entry[1]));
   if (!list) return [query];
   const [key, values] = [list[0], unique(list[1])];
-  return Array.from({ length: Math.ceil(values.length / FILTERS_PER_CALL) }, (_, index) => ({
-    ...query,
-    [key]: values.slice(index * FILTERS_PER_CALL, (index + 1) * FILTERS_PER_CALL),
-  }));
+  return inPieces(values, FILTERS_PER_CALL).map((piece) => ({ ...query, [key]: piece }));
 }
